@@ -1,0 +1,29 @@
+/* A machine as data. Passes and the runtime ask it; they never test a target's name. */
+#ifndef RUNTIME_LAYOUT_MACHINE_H
+#define RUNTIME_LAYOUT_MACHINE_H
+
+#include <stdbool.h>
+
+enum { MAX_LAYERS = 5 };
+
+typedef struct {
+  const char *name;   /* "L2B" */
+  const char *clause; /* the division clause for it, or NULL */
+  int fan_out;
+  long memory_bytes;      /* of one unit's own memory or staging buffer */
+  double cycles_per_byte; /* modelled, for data that passes between two units of this layer */
+} Layer;
+
+typedef struct {
+  const char *name; /* as given to --target */
+  const char *summary;
+  int layer_count;
+  Layer layers[MAX_LAYERS]; /* outermost first */
+  long local_bytes;         /* for data, in one PE; 0 if PEs work on global memory through caches */
+  long global_bytes;
+  bool is_lock_step;
+  bool addresses_global_memory;
+  bool has_long_double, has_complex;
+} Machine;
+
+#endif
