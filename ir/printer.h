@@ -15,6 +15,10 @@ typedef struct {
   const char *(*expr)(Printer *printer, const Expr *expr);
   /* STMT_LAUNCH needs this hook. Without it a directive prints as its body alone. */
   bool (*stmt)(Printer *printer, const Stmt *stmt);
+  /* Prints what a called function needs at file scope, in place of its definition or prototype. */
+  bool (*function)(Printer *printer, const Function *function);
+  const char *constant_storage; /* in place of "static const" */
+  bool packs_records;           /* the target would lay records out otherwise than the host */
 } Dialect;
 
 /* `dialect` may be NULL. The printer lives in the arena. */
@@ -60,9 +64,13 @@ void print_stmt(Printer *printer, const Stmt *stmt);
 /* A block's statements without its braces. */
 void print_contents(Printer *printer, const Stmt *stmt);
 /* Define, once each and at file scope, what a tree refers to: records with the host's layout,
-   symbols with a constant, and functions (static if they have a body, else declared). */
+   symbols with a constant, and functions (static if they have a body, else declared; the
+   target declares the math functions). */
 void print_type_definitions(Printer *printer, const Type *type);
 void print_dependencies(Printer *printer, const Stmt *stmt);
+void print_function_definitions(Printer *printer, const Function *function);
+void print_prototype(Printer *printer, const Function *function, const char *specifiers,
+                     const char *suffix);
 /* A definition under the function's current name. `specifiers` is "static " or the like. */
 void print_function(Printer *printer, const Function *function, const char *specifiers);
 

@@ -189,9 +189,9 @@ struct Expr {
 typedef struct {
   Symbol *counter;
   Expr *first, *last;
-  Expr *step;      /* negative if `descending` */
+  Expr *step; /* negative if `descending` */
   bool descending;
-  bool declares;   /* the loop declares its counter */
+  bool declares; /* the loop declares its counter */
   /* In a kernel: bounds on the counter that mention only parameters, or NULL if none are known. */
   Expr *least, *greatest;
 } Range;
@@ -234,7 +234,7 @@ struct Stmt {
       Stmt *body;
     } loop;
     struct {
-      Stmts start; /* declarations and expressions */
+      Stmts start;               /* declarations and expressions */
       Expr *condition, *advance; /* each may be NULL */
       Stmt *body;
     } repeat; /* STMT_FOR; STMT_DO and STMT_SWITCH use `condition` and `body` */
