@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
 project(acc2mncl VERSION 0.1.0 LANGUAGES C)
 
+option(BUILD_TESTING "Build the test suite, which needs Criterion and Python" OFF)
+option(SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -10,6 +13,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Werror)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+if(SANITIZE)
+  set(sanitizer_flags -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  add_compile_options(${sanitizer_flags} -O1)
+  add_link_options(${sanitizer_flags})
+endif()
 
 # The build tree has the shape of an installed one, so programs find their files the same way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -30,6 +38,32 @@ string(JOIN "" backend_list ${backend_files})
 file(CONFIGURE OUTPUT generated/backends.def CONTENT "${backend_list}")
 
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS ir/*.c frontend/*.c passes/*.c backends/*.c)
-add_library(compiler STATIC ${compiler_sources})
-target_include_directories(compiler SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
-target_link_libraries(compiler PUBLIC layout PkgConfig::COMPILER_LIBRARIES ${CLANG_LIBRARY} m)
+file(GLOB_RECURSE c_frontend_sources CONFIGURE_DEPENDS frontend/c/*.c)
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c)
+list(REMOVE_ITEM compiler_sources ${c_frontend_sources} "")
+add_library(compiler SHARED ${compiler_sources} ${driver_sources})
+set_source_files_properties(driver/driver.c PROPERTIES
+                            COMPILE_DEFINITIONS ACC2MNCL_VERSION="${PROJECT_VERSION}")
+target_compile_options(compiler PRIVATE -fno-semantic-interposition)
+target_link_libraries(compiler PUBLIC layout PRIVATE PkgConfig::COMPILER_LIBRARIES m)
+target_link_options(compiler INTERFACE -Wl,--allow-shlib-undefined)
+set_target_properties(compiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib/acc2mncl)
+
+# The driver loads this, and libclang with it, only for a C file that has directives.
+if(c_frontend_sources)
+add_library(c_frontend SHARED ${c_frontend_sources})
+target_include_directories(c_frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
+target_link_libraries(c_frontend PRIVATE compiler ${CLANG_LIBRARY} m)
+set_target_properties(c_frontend PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib/acc2mncl)
+endif()
+
+set(programs acc2mncl acc2mncl-cc acc2mncl-fc)
+foreach(program ${programs})
+  add_executable(${program} driver/programs/${program}.c)
+  target_link_libraries(${program} PRIVATE compiler)
+endforeach()
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(testsuite)
+endif()

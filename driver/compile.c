@@ -1,0 +1,145 @@
+#include "driver/compile.h"
+
+#include "driver/compiler_flags.h"
+#include "driver/files.h"
+#include "driver/translate.h"
+
+#include <errno.h>
+#include <string.h>
+
+Command compiler_command(const Options *options, Language language) {
+  Command command = {0};
+  append_words(options->arena, &command.words, options->compilers[language]);
+  return command;
+}
+
+/* The compiler with the user's flags and this input. */
+static Command source_command(const Options *options, const Flag *input) {
+  Language language;
+  if (!input_language(input, &language))
+    language = LANGUAGE_C;
+  Command command = compiler_command(options, language);
+  append_words(options->arena, &command.words, source_flags(options, language));
+  if (input->language)
+    APPEND_WORDS(options->arena, &command.words, "-x", input->language);
+  APPEND(options->arena, command.words, input->name);
+  return command;
+}
+
+static bool has_acc_pragma(const char *text, size_t bytes) {
+  const char *end = text + bytes;
+  while ((text = memmem(text, end - text, "pragma", strlen("pragma")))) {
+    text += strlen("pragma");
+    if (strncmp(text + strspn(text, " \t"), "acc", strlen("acc")) == 0)
+      return true;
+  }
+  return false;
+}
+
+bool may_have_directives(const Options *options, const Flag *input, Language language) {
+  size_t bytes = 0;
+  const char *text = read_file(options->arena, input->name, &bytes);
+  if (!text)
+    return errno == EFBIG;
+  if (language == LANGUAGE_FORTRAN)
+    return strlen(text) < bytes || strcasestr(text, "$acc") || strcasestr(text, "include");
+  if (has_acc_pragma(text, bytes))
+    return true;
+  /* A header or a macro may still hold one. */
+  Command command = source_command(options, input);
+  APPEND_WORDS(options->arena, &command.words, "-E", "-P", "-w");
+  command.captures_output = command.captures_errors = true;
+  run_command(options->arena, &command);
+  return command.status > 1 || has_acc_pragma(command.output, command.output_bytes);
+}
+
+/* The compiler would name the dependency file and its target after a scratch file. */
+static void add_dependency_flags(const Options *options, const char *target, Strings *words) {
+  Arena *arena = options->arena;
+  append_words(arena, words, flag_words(options, FLAG_DEPENDENCY));
+  if (!has_flag(options, "-MD") && !has_flag(options, "-MMD"))
+    return;
+  if (!has_flag(options, "-MF"))
+    APPEND_WORDS(arena, words, "-MF", format(arena, "%s.d", without_suffix(arena, target)));
+  if (!has_flag(options, "-MT") && !has_flag(options, "-MQ"))
+    APPEND_WORDS(arena, words, "-MQ", target);
+}
+
+bool compile_plain(const Options *options, const Flag *input, const char *object,
+                   const char *target) {
+  Command command = source_command(options, input);
+  add_dependency_flags(options, target, &command.words);
+  append_words(options->arena, &command.words, flag_words(options, FLAG_STAGE));
+  if (options->stage == STAGE_LINK)
+    APPEND(options->arena, command.words, "-c");
+  if (options->stage != STAGE_SYNTAX)
+    APPEND_WORDS(options->arena, &command.words, "-o", object);
+  return run_command(options->arena, &command);
+}
+
+bool write_dependencies(const Options *options, const Flag *input, const char *target) {
+  if (flag_words(options, FLAG_DEPENDENCY).count == 0)
+    return true;
+  Language language;
+  input_language(input, &language);
+  Command command = source_command(options, input);
+  add_dependency_flags(options, target, &command.words);
+  /* Only parsing shows which modules a Fortran file uses. */
+  APPEND_WORDS(options->arena, &command.words, "-w",
+               language == LANGUAGE_C ? "-E" : "-fsyntax-only");
+  command.captures_output = true;
+  return run_command(options->arena, &command);
+}
+
+const char *write_to_scratch(Arena *arena, const Output *output) {
+  const char *folder = new_scratch_folder(arena);
+  return folder && publish(arena, folder, output) ? folder : NULL;
+}
+
+static Command file_command(const Options *options, const Unit *unit, const OutputFile *file,
+                            const char *folder) {
+  Arena *arena = options->arena;
+  Command command =
+      compiler_command(options, file->role == FILE_HOST ? unit->language : LANGUAGE_C);
+  if (file->role == FILE_HOST) {
+    Flag neighbours = source_folder_flag(unit->language, folder_of(arena, unit->source));
+    append_flag(arena, &command.words, &neighbours);
+    append_words(arena, &command.words, source_flags(options, unit->language));
+  } else {
+    append_words(arena, &command.words, generated_code_flags(options));
+    APPEND_WORDS(arena, &command.words, "-I", folder, "-isystem", header_folder(arena),
+                 "-Xassembler", format(arena, "-I%s", folder));
+  }
+  append_words(arena, &command.words, file->flags);
+  /* Objects that are to be joined must hold machine code, and should not name the scratch folder.
+   */
+  APPEND_WORDS(arena, &command.words, "-fno-lto", format(arena, "-ffile-prefix-map=%s=.", folder),
+               "-c", format(arena, "%s/%s", folder, file->name));
+  return command;
+}
+
+bool compile_translated(const Options *options, const Unit *unit, const Output *output,
+                        Strings *objects) {
+  Arena *arena = options->arena;
+  const char *folder = write_to_scratch(arena, output);
+  if (!folder)
+    return false;
+  LIST(Command) commands = {0};
+  EACH (file, output->files) {
+    if (file->role == FILE_INCLUDED)
+      continue;
+    const char *object = format(arena, "%s/%s.o", folder, file->name);
+    Command command = file_command(options, unit, file, folder);
+    APPEND_WORDS(arena, &command.words, "-o", object);
+    APPEND(arena, commands, command);
+    APPEND(arena, *objects, object);
+  }
+  return run_commands(arena, commands.items, commands.count);
+}
+
+bool join_objects(const Options *options, Strings objects, const char *joined) {
+  Command command = compiler_command(options, LANGUAGE_C);
+  APPEND_WORDS(options->arena, &command.words, "-r", "-nostdlib", "-fno-lto", "-o", joined);
+  append_words(options->arena, &command.words, objects);
+  return run_command(options->arena, &command);
+}

@@ -1,0 +1,150 @@
+/* Users' words pass through make and then a shell, and are quoted for both. File names come from
+   the unit's stem, in which a space is the only character that needs care. */
+#include "driver/makefile.h"
+
+#include "driver/files.h"
+#include "driver/translate.h"
+#include "ir/process.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define FIRST_LINE "# Written by acc2mncl."
+
+bool is_our_makefile(const char *text) {
+  return strncmp(text, FIRST_LINE, strlen(FIRST_LINE)) == 0;
+}
+
+static const char *escaped(Arena *arena, const char *word) {
+  enum { LONGEST_ESCAPE = 8 };
+  char *text = arena_allocate(arena, LONGEST_ESCAPE * strlen(word) + 3), *end = text;
+  for (; *word; word++) {
+    if (*word == '#')
+      end = stpcpy(end, "'\\#'");
+    else if (*word == '$')
+      end = stpcpy(end, "\\$$");
+    else if (*word == '\\')
+      end = stpcpy(end, "'\\'");
+    else if (isascii(*word) && !isalnum(*word) && !strchr("_-+=.,/:@%", *word))
+      end += sprintf(end, "\\%c", *word);
+    else
+      *end++ = *word;
+  }
+  return *text ? text : "''";
+}
+
+typedef struct {
+  Arena *arena;
+  Printer *printer;
+  const char *unwritable; /* a word with a line break */
+} Makefile;
+
+static const char *escaped_words(Makefile *makefile, Strings words) {
+  Strings parts = {0};
+  EACH (word, words) {
+    if (strpbrk(*word, "\r\n"))
+      makefile->unwritable = *word;
+    APPEND(makefile->arena, parts, format(makefile->arena, " %s", escaped(makefile->arena, *word)));
+  }
+  return join(makefile->arena, parts, "");
+}
+
+static void print_variable(Makefile *makefile, const char *name, Strings words) {
+  print_line(makefile->printer, "%s =%s", name, escaped_words(makefile, words));
+}
+
+static void print_path(Makefile *makefile, const char *name, const char *path) {
+  print_variable(makefile, name, (Strings){&path, 1});
+}
+
+static const char *object_name(Arena *arena, const OutputFile *file) {
+  return format(arena, "%s.o", without_suffix(arena, file->name));
+}
+
+static void print_settings(Makefile *makefile, const Options *options, const Unit *unit) {
+  Arena *arena = makefile->arena;
+  print_variable(makefile, "CC", options->compilers[LANGUAGE_C]);
+  if (unit->language == LANGUAGE_FORTRAN)
+    print_variable(makefile, "FC", options->compilers[LANGUAGE_FORTRAN]);
+  print_variable(makefile, "CFLAGS", generated_code_flags(options));
+  print_variable(makefile, "HOST_FLAGS", flag_words(options, FLAG_SOURCE));
+  print_variable(makefile, "LDLIBS", flag_words(options, FLAG_LINK));
+  print_path(makefile, "ACC2MNCL_INCLUDE", header_folder(arena));
+  print_path(makefile, "ACC2MNCL_LIB", installed_path(arena, "lib"));
+  print_line(makefile->printer, "LINK = %s $(CFLAGS) $(HOST_FLAGS) $(LDFLAGS)",
+             unit->language == LANGUAGE_C ? "$(CC)" : "$(FC)");
+  if (options->sdk)
+    print_path(makefile, "SDK", absolute_path(arena, options->sdk));
+}
+
+static void print_files(Makefile *makefile, const Unit *unit, const Output *output) {
+  Strings objects = {0}, included = {0};
+  EACH (file, output->files) {
+    if (file->role == FILE_INCLUDED)
+      APPEND(makefile->arena, included, file->name);
+    else
+      APPEND(makefile->arena, objects, object_name(makefile->arena, file));
+  }
+  print_path(makefile, "PROGRAM", unit->stem);
+  print_variable(makefile, "HOST_OBJECTS", objects);
+  print_variable(makefile, "INCLUDED", included);
+}
+
+static void print_link_rules(Printer *printer, const Unit *unit) {
+  const Backend *backend = backend_of(unit->machine);
+  print_line(printer, "ifndef SDK");
+  print_line(printer, "$(PROGRAM): $(HOST_OBJECTS)");
+  print_line(printer, "\t$(LINK) $(HOST_OBJECTS) -o $(PROGRAM) $(LDLIBS) -L$(ACC2MNCL_LIB) \\");
+  print_line(printer, "\t  -Xlinker -rpath -Xlinker $(ACC2MNCL_LIB) -lacc2mncl -lm");
+  print_line(printer, "else");
+  if (backend->print_sdk_rules)
+    backend->print_sdk_rules(unit, printer);
+  else
+    print_line(printer, "$(error the %s target has no SDK)", unit->machine->name);
+  print_line(printer, "endif");
+}
+
+static void print_object_rule(Makefile *makefile, const Unit *unit, const OutputFile *file) {
+  Arena *arena = makefile->arena;
+  const char *source = escaped(arena, file->name);
+  const char *object = escaped(arena, object_name(arena, file));
+  const char *compile = "$(CC) $(CFLAGS) -I. -Wa,-I. -isystem $(ACC2MNCL_INCLUDE)";
+  if (file->role == FILE_HOST)
+    compile = format(arena, "%s $(CFLAGS) $(HOST_FLAGS) -D" OPENACC_MACRO " %s $(ACC2MNCL_INCLUDE)",
+                     unit->language == LANGUAGE_C ? "$(CC)" : "$(FC)",
+                     unit->language == LANGUAGE_C ? "-isystem" : "-I");
+  print_line(makefile->printer, "%s: %s $(INCLUDED) Makefile", object, source);
+  print_line(makefile->printer, "\t%s%s -c %s -o %s", compile, escaped_words(makefile, file->flags),
+             source, object);
+  print_blank(makefile->printer);
+}
+
+bool add_makefile(const Options *options, const Unit *unit, Output *output) {
+  Printer *printer = printer_create(unit->arena, NULL, NULL);
+  Makefile makefile = {.arena = unit->arena, .printer = printer};
+  print_line(printer, FIRST_LINE " `make` builds these files as they stand, for a PC;");
+  print_line(printer, "# `make SDK=path` builds them with the vendor's tools.");
+  print_settings(&makefile, options, unit);
+  print_blank(printer);
+  print_files(&makefile, unit, output);
+  print_blank(printer);
+  print_line(printer, ".SUFFIXES:");
+  print_line(printer, ".DELETE_ON_ERROR:");
+  print_line(printer, "$(PROGRAM):");
+  print_blank(printer);
+  print_link_rules(printer, unit);
+  print_blank(printer);
+  EACH (file, output->files) {
+    if (file->role != FILE_INCLUDED)
+      print_object_rule(&makefile, unit, file);
+  }
+  if (strcmp(unit->stem, "clean") != 0) {
+    print_line(printer, ".PHONY: clean");
+    print_line(printer, "clean:");
+    print_line(printer, "\trm -f $(PROGRAM) $(HOST_OBJECTS)");
+  }
+  APPEND(unit->arena, output->files,
+         (OutputFile){.name = "Makefile", .text = printed_text(printer), .role = FILE_INCLUDED});
+  return !makefile.unwritable ||
+         fail("a Makefile cannot hold the line break in '%s'", makefile.unwritable);
+}

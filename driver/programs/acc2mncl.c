@@ -1,0 +1,5 @@
+#include "driver/driver.h"
+
+int main(int count, char **arguments) {
+  return driver_main(PROGRAM_TRANSLATOR, count, arguments);
+}

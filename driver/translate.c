@@ -1,0 +1,127 @@
+#include "driver/translate.h"
+
+#include "driver/compiler_flags.h"
+#include "driver/files.h"
+#include "frontend/frontend.h"
+#include "ir/process.h"
+#include "passes/passes.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_TARGET "mncore"
+
+Strings openacc_flags(Arena *arena, Language language) {
+  Strings words = {0};
+  APPEND_WORDS(arena, &words, "-D" OPENACC_MACRO, language == LANGUAGE_C ? "-isystem" : "-I",
+               header_folder(arena));
+  return words;
+}
+
+Strings source_flags(const Options *options, Language language) {
+  Strings words = flag_words(options, FLAG_SOURCE | FLAG_OPTIMISATION);
+  append_words(options->arena, &words, openacc_flags(options->arena, language));
+  return words;
+}
+
+Strings generated_code_flags(const Options *options) {
+  Strings words = flag_words(options, FLAG_OPTIMISATION);
+  EACH (word, words) {
+    if (strncmp(*word, "-O", 2) == 0)
+      return words;
+  }
+  APPEND(options->arena, words, "-O2");
+  return words;
+}
+
+Flag source_folder_flag(Language language, const char *folder) {
+  const char *name = language == LANGUAGE_C ? "-iquote" : "-I";
+  return (Flag){.kind = FLAG_SOURCE, .name = name, .value = folder, .has_path = true};
+}
+
+Unit *new_unit(const Options *options) {
+  Diagnostics *diagnostics =
+      NEW(options->arena, Diagnostics, .stream = stderr, .mute_warnings = has_flag(options, "-w"));
+  return NEW(options->arena, Unit, .arena = options->arena, .diagnostics = diagnostics,
+             .machine = find_machine(DEFAULT_TARGET));
+}
+
+void apply_options(const Options *options, Unit *unit) {
+  if (options->machine)
+    unit->machine = options->machine;
+  unit->require_offload |= options->require_offload;
+  EACH (size, options->fixed_sizes) {
+    APPEND(unit->arena, unit->fixed_sizes, *size);
+  }
+}
+
+/* Output files are named after the stem, so it keeps only what `#include` and make can spell. */
+static const char *stem_of(Arena *arena, const char *path) {
+  char *stem = format(arena, "%s", without_suffix(arena, basename(path)));
+  for (char *letter = stem; *letter; letter++)
+    if (isascii(*letter) && !isalnum(*letter) && (letter == stem || !strchr(" +-.", *letter)))
+      *letter = '_';
+  return *stem ? stem : "program";
+}
+
+/* Loading libclang takes as long as compiling a small file, so only C with directives pays. */
+static bool load_and_read_c(Unit *unit, const HostCompiler *host) {
+  void *library = dlopen(installed_path(unit->arena, "lib/acc2mncl/libc_frontend.so"), RTLD_LAZY);
+  __typeof__(&read_c) read = library ? dlsym(library, "read_c") : NULL;
+  return read ? read(unit, host) : fail("cannot load the C front end: %s", dlerror());
+}
+
+bool read_source(const Options *options, const Flag *input, Unit *unit) {
+  Arena *arena = unit->arena;
+  if (!input_language(input, &unit->language))
+    return fail("'%s' is not named as a C, Fortran or XML file; -x gives a language", input->name);
+  if (!read_file(arena, input->name, NULL))
+    return errno == EFBIG
+               ? fail("'%s' is larger than the limit of %d MiB", input->name, MAX_FILE_BYTES >> 20)
+               : fail("cannot read '%s': %s", input->name, strerror(errno));
+  unit->source = input->name;
+  unit->stem = stem_of(arena, input->name);
+  apply_options(options, unit);
+
+  HostCompiler host = {options->compilers[unit->language], source_flags(options, unit->language),
+                       new_scratch_folder(arena)};
+  if (input->language)
+    APPEND_WORDS(arena, &host.flags, "-x", input->language);
+  return host.scratch &&
+         (unit->language == LANGUAGE_C ? load_and_read_c(unit, &host) : read_fortran(unit, &host));
+}
+
+/* Remarks of one line stay in the order in which they were made. */
+static int compare_remarks(const void *first, const void *second) {
+  const Remark *one = *(const Remark *const *)first, *other = *(const Remark *const *)second;
+  int by_file = strcmp(one->at.file ? one->at.file : "", other->at.file ? other->at.file : "");
+  if (by_file || one->at.line != other->at.line)
+    return by_file ? by_file : one->at.line - other->at.line;
+  return (one > other) - (one < other);
+}
+
+void print_remarks(const Options *options, Unit *unit) {
+  LIST(const Remark *) sorted = {0};
+  EACH (remark, unit->remarks) {
+    APPEND(unit->arena, sorted, remark);
+  }
+  if (!options->info || !sorted.items)
+    return;
+  qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_remarks);
+  EACH (remark, sorted) {
+    Position at = (*remark)->at;
+    fprintf(stderr, "%s:%d: info: %s\n", at.file ? at.file : unit->source, at.line,
+            (*remark)->text);
+  }
+}
+
+bool translate(const Options *options, Unit *unit, Output *output) {
+  output->header_directory = header_folder(unit->arena);
+  if (!run_passes(unit, NULL) || !emit_unit(unit, output))
+    return false;
+  print_remarks(options, unit);
+  return true;
+}

@@ -1,0 +1,28 @@
+/* From one source file to the files of its target: the steps that all three programs share. */
+#ifndef DRIVER_TRANSLATE_H
+#define DRIVER_TRANSLATE_H
+
+#include "backends/backend.h"
+#include "driver/options.h"
+
+#define OPENACC_MACRO "_OPENACC=201811"
+
+/* What every compilation of the user's text gets: `_OPENACC`, and the folder of `openacc.h`. */
+Strings openacc_flags(Arena *arena, Language language);
+/* The user's flags for the source, then `openacc_flags`. */
+Strings source_flags(const Options *options, Language language);
+/* The optimisation flags, with -O2 unless they name a level. */
+Strings generated_code_flags(const Options *options);
+/* Makes the source's neighbours visible from a translated file in another folder. */
+Flag source_folder_flag(Language language, const char *folder);
+
+/* An empty unit in the options' arena. */
+Unit *new_unit(const Options *options);
+/* Overrides the unit's settings with those that the command line gives. */
+void apply_options(const Options *options, Unit *unit);
+bool read_source(const Options *options, const Flag *input, Unit *unit);
+/* Runs the remaining passes and the back end, and prints `--info`. */
+bool translate(const Options *options, Unit *unit, Output *output);
+void print_remarks(const Options *options, Unit *unit);
+
+#endif
