@@ -43,7 +43,7 @@ __attribute__((returns_nonnull)) void *list_reserve(Arena *arena, void *items, i
 
 /* `item` points at each element in turn. The loop must not add to the list. */
 #define EACH(item, list)                                                                           \
-  for (__typeof__((list).items)(item) = (list).items;                                              \
+  for (__typeof__(*(list).items) *(item) = (list).items;                                           \
        (item) && (item) < (list).items + (list).count; (item)++)
 
 typedef LIST(const char *) Strings;
