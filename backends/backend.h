@@ -6,9 +6,10 @@
 #include "ir/unit.h"
 
 typedef enum {
-  FILE_HOST,      /* the user's program, compiled with the user's compiler and flags */
-  FILE_GENERATED, /* our C, compiled with the user's optimisation flags and then `flags` */
-  FILE_INCLUDED,  /* only read by other files, as prog.cl is by the emulator's entry points */
+  FILE_HOST,           /* the user's program, compiled with the user's compiler and flags */
+  FILE_GENERATED,      /* our C, compiled with the user's optimisation flags and then `flags` */
+  FILE_INCLUDED,       /* only read by other files, as prog.cl is by the emulator's entry points */
+  FILE_DEVICE_PROGRAM, /* a device's own executable: NAME.c becomes NAME.elf, for .incbin */
 } FileRole;
 
 typedef struct {
