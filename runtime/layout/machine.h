@@ -26,4 +26,9 @@ typedef struct {
   bool has_long_double, has_complex;
 } Machine;
 
+/* The PEs in all units of `layer` that share a parent; from layer 0, those of the machine. */
+long pes_from_layer(const Machine *machine, int layer);
+/* The layer that a division clause names, or -1. */
+int layer_of_clause(const Machine *machine, const char *clause);
+
 #endif
