@@ -14,7 +14,8 @@ add_library(runtime SHARED ${core_sources})
 set_target_properties(runtime PROPERTIES OUTPUT_NAME acc2mncl C_VISIBILITY_PRESET hidden)
 target_include_directories(runtime PUBLIC include)
 find_package(OpenMP REQUIRED COMPONENTS C)
-target_link_libraries(runtime PRIVATE layout OpenMP::OpenMP_C m)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+target_link_libraries(runtime PRIVATE layout OpenMP::OpenMP_C PkgConfig::JANSSON m ${CMAKE_DL_LIBS})
 
 # Targets and emulators add their sources and libraries to `runtime`.
 file(GLOB_RECURSE parts CONFIGURE_DEPENDS part.cmake)

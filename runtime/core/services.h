@@ -2,15 +2,21 @@
 #ifndef RUNTIME_CORE_SERVICES_H
 #define RUNTIME_CORE_SERVICES_H
 
-#include "acc2mncl_kernel.h"
+#include "runtime/core/target.h"
 
 #include <stddef.h>
 
 /* Prints "file:line: error: text", or "acc2mncl: error: text" with no file, and exits with 1. */
 __attribute__((format(printf, 3, 4))) _Noreturn void fail_at(const char *file, int line,
                                                              const char *pattern, ...);
+__attribute__((format(printf, 3, 4))) void warn_at(const char *file, int line, const char *pattern,
+                                                   ...);
 /* Zeroed; stops the program if memory has run out. Release it with free. */
 __attribute__((returns_nonnull)) void *allocate(size_t bytes);
+
+/* Keep a buffer's memory after its `release`, for a queued launch that still uses it. */
+void hold_buffer(Buffer *buffer);
+void drop_buffer(Buffer *buffer);
 
 /* The figures of ACC2MNCL_STATS that targets and emulators count, one thread at a time. */
 typedef struct {

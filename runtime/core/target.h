@@ -54,13 +54,14 @@ typedef enum {
 struct acc2mncl_target {
   const Machine *(*open)(const char *machine);
   /* Runs the launch, or has no effect and returns the reason why the host must. If
-     `call->box.in_order` is set, one PE must run the iterations in their source order. */
+     `call->box.in_order` is set, one PE must run the iterations in their source order. If
+     `call->breaks_assumption` is, only the kernel's global body is right. */
   const char *(*run)(const Launch *launch);
   /* The core is about to touch these bytes of global memory itself. */
   void (*yield)(Buffer *buffer, size_t offset, size_t bytes, Intent intent);
   /* The buffer's contents are no longer wanted. */
   void (*release)(Buffer *buffer);
-  /* Completes queued launches: before a wait, a clock reading and the statistics. May be NULL. */
+  /* Completes queued launches: before a clock reading, say, or the statistics. May be NULL. */
   void (*drain)(void);
 };
 

@@ -1,0 +1,21 @@
+/* The memory that a call's operands cover, from its arguments as they stand. */
+#ifndef RUNTIME_CORE_FOOTPRINT_H
+#define RUNTIME_CORE_FOOTPRINT_H
+
+#include "acc2mncl_kernel.h"
+#include "runtime/core/intervals.h"
+
+uintptr_t pointer_argument(const acc2mncl_call *call, int parameter);
+void set_pointer_argument(acc2mncl_call *call, int parameter, uintptr_t value);
+
+bool has_footprint(const acc2mncl_call *call, const acc2mncl_operand *operand);
+/* Only for an operand that has one. */
+Interval footprint_of(const acc2mncl_call *call, const acc2mncl_operand *operand);
+
+/* Whether each iteration uses its own cell of both operands, and that is the same cell. */
+bool are_same_cells(const acc2mncl_call *call, const acc2mncl_operand *a,
+                    const acc2mncl_operand *b);
+/* Whether a speculative kernel's iterations are independent. `touched` has one entry an operand. */
+bool speculation_holds(const acc2mncl_call *call, const Interval *touched);
+
+#endif

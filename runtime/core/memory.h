@@ -1,0 +1,21 @@
+/* Host memory that serves as the device's global memory. */
+#ifndef RUNTIME_CORE_MEMORY_H
+#define RUNTIME_CORE_MEMORY_H
+
+#include <stddef.h>
+
+enum { CACHE_LINE_BYTES = 64 };
+
+typedef struct {
+  char *start; /* on a cache line; NULL if memory has run out */
+  void *allocation;
+  size_t mapped_bytes; /* 0 if it came from the heap */
+} Block;
+
+/* Zeroed. */
+Block allocate_block(size_t bytes);
+void free_block(Block block);
+/* A memmove that puts all threads to work on a long copy. */
+void copy_bytes(void *to, const void *from, size_t bytes);
+
+#endif

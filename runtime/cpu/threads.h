@@ -1,0 +1,20 @@
+/* Runs one kernel on the host's threads, for the cpu target and for every target's fallback. */
+#ifndef RUNTIME_CPU_THREADS_H
+#define RUNTIME_CPU_THREADS_H
+
+#include "acc2mncl_kernel.h"
+
+/* Whose data a thread's code is working on. */
+typedef enum { PLACE_HOST_CODE, PLACE_HOST_DEVICE, PLACE_DEVICE } Place;
+
+extern _Thread_local Place current_place;
+
+/* `sets` lists of the call's partial results, one after the other, each at its identity and on
+   cache lines of its own. Release it with free. NULL if the call has no results. */
+void **create_partials(const acc2mncl_call *call, long sets);
+
+/* Combines into `partials`, in an order that does not depend on the number of threads. Returns
+   how many threads took part. */
+int run_on_threads(const acc2mncl_call *call, void *const *partials, Place place);
+
+#endif
