@@ -82,7 +82,7 @@ static const ClauseRule *find_rule(const Parser *parser, Span word) {
   return NULL;
 }
 
-static void select_audience(Parser *parser, const Clause *device_type) {
+static void select_audience(Parser *parser, Clause *device_type) {
   const Machine *machine = parser->scanner.unit->machine;
   parser->audience = FOR_OTHER_DEVICES;
   EACH (name, device_type->arguments) {
