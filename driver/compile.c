@@ -102,8 +102,7 @@ static Command file_command(const Options *options, const Unit *unit, const Outp
   Command command =
       compiler_command(options, file->role == FILE_HOST ? unit->language : LANGUAGE_C);
   if (file->role == FILE_HOST) {
-    Flag neighbours = source_folder_flag(unit->language, folder_of(arena, unit->source));
-    append_flag(arena, &command.words, &neighbours);
+    append_words(arena, &command.words, source_folder_flags(unit));
     append_words(arena, &command.words, source_flags(options, unit->language));
   } else {
     append_words(arena, &command.words, generated_code_flags(options));

@@ -1,6 +1,7 @@
 #include "driver/driver.h"
 
 #include "backends/backend.h"
+#include "ir/xml.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -17,6 +18,7 @@ static const char help[] =
     "  --size NAME=VALUE   fix a run-time size now, so that no launch needs a compiler\n"
     "  --sdk=PATH          build with the vendor's tools rather than for the emulator\n"
     "  --emit-ir[=PASS]    write the IR as XML, from which `acc2mncl FILE.xml` resumes\n"
+    "  --ir-schema         print the XML form's schema\n"
     "  --cc=CMD, --fc=CMD  the host compilers (or set ACC2MNCL_CC and ACC2MNCL_FC)\n"
     "Other options (-I, -D, -O3, -l ...) go to the host compiler.\n"
     "\n"
@@ -33,8 +35,8 @@ static void list_targets(void) {
 }
 
 static bool run(Program program, Options *options) {
-  if (options->help) {
-    fputs(help, stdout);
+  if (options->help || options->ir_schema) {
+    fputs(options->help ? help : xml_schema(options->arena), stdout);
     return true;
   }
   if (options->list_targets) {

@@ -168,3 +168,14 @@ bool publish(Arena *arena, const char *folder, const Output *output) {
   sigprocmask(SIG_SETMASK, &before, NULL);
   return written;
 }
+
+bool publish_file(Arena *arena, const char *path, const char *text) {
+  struct stat facts;
+  if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) /* such as /dev/null or a pipe */
+    return write_file(path, text, strlen(text)) ||
+           fail("cannot write '%s': %s", path, strerror(errno));
+  path = absolute_path(arena, path); /* a link leads on */
+  Output output = {0};
+  APPEND(arena, output.files, (OutputFile){.name = basename(path), .text = text});
+  return publish(arena, folder_of(arena, path), &output);
+}

@@ -21,5 +21,6 @@ const char *new_scratch_folder(Arena *arena);
 
 /* Puts all of the files into the folder, which it creates if need be, or changes nothing. */
 bool publish(Arena *arena, const char *folder, const Output *output);
+bool publish_file(Arena *arena, const char *path, const char *text);
 
 #endif

@@ -77,9 +77,10 @@ static bool read_switch(Options *options, const char *word) {
     const char *name;
     bool *state;
   } switches[] = {
-      {"--info", &options->info},       {"--require-offload", &options->require_offload},
-      {"--emit-ir", &options->emit_ir}, {"--list-targets", &options->list_targets},
-      {"--help", &options->help},       {"--version", &options->version},
+      {"--info", &options->info},           {"--require-offload", &options->require_offload},
+      {"--emit-ir", &options->emit_ir},     {"--list-targets", &options->list_targets},
+      {"--ir-schema", &options->ir_schema}, {"--help", &options->help},
+      {"--version", &options->version},
   };
   for (int i = 0; i < COUNT_OF(switches); i++)
     if (strcmp(word, switches[i].name) == 0)
@@ -150,6 +151,17 @@ bool parse_options(Options *options, int count, char **arguments) {
   return set_c_compiler(options, variable_or("ACC2MNCL_CC", "cc")) &&
          set_fortran_compiler(options, variable_or("ACC2MNCL_FC", "gfortran")) &&
          read_words(options, words);
+}
+
+bool prepend_flags(Options *options, Strings words) {
+  Options earlier = {.arena = options->arena};
+  if (!read_words(&earlier, words))
+    return false;
+  EACH (flag, options->flags) {
+    APPEND(options->arena, earlier.flags, *flag);
+  }
+  options->flags = earlier.flags;
+  return true;
 }
 
 bool has_flag(const Options *options, const char *name) {

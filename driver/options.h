@@ -27,7 +27,7 @@ typedef enum { STAGE_LINK, STAGE_OBJECT, STAGE_ASSEMBLY, STAGE_SYNTAX, STAGE_PRE
 typedef struct {
   Arena *arena;
   const Machine *machine; /* NULL if none was named */
-  bool info, require_offload, emit_ir, list_targets, help, version;
+  bool info, require_offload, emit_ir, list_targets, ir_schema, help, version;
   const char *last_pass, *sdk, *output;
   LIST(FixedSize) fixed_sizes;
   Strings compilers[LANGUAGE_FORTRAN + 1];
@@ -39,6 +39,9 @@ typedef struct {
 PRINTF_LIKE(1) bool fail(const char *pattern, ...);
 
 bool parse_options(Options *options, int count, char **arguments);
+
+/* Puts the host compiler's flags among these words before the options' own. */
+bool prepend_flags(Options *options, Strings words);
 
 bool has_flag(const Options *options, const char *name);
 void append_flag(Arena *arena, Strings *words, const Flag *flag);

@@ -4,9 +4,9 @@
 #include "driver/files.h"
 #include "frontend/frontend.h"
 #include "ir/process.h"
+#include "ir/verify.h"
 #include "passes/passes.h"
 
-#include <ctype.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -37,9 +37,11 @@ Strings generated_code_flags(const Options *options) {
   return words;
 }
 
-Flag source_folder_flag(Language language, const char *folder) {
-  const char *name = language == LANGUAGE_C ? "-iquote" : "-I";
-  return (Flag){.kind = FLAG_SOURCE, .name = name, .value = folder, .has_path = true};
+Strings source_folder_flags(const Unit *unit) {
+  Strings words = {0};
+  APPEND_WORDS(unit->arena, &words, unit->language == LANGUAGE_C ? "-iquote" : "-I",
+               folder_of(unit->arena, unit->source));
+  return words;
 }
 
 Unit *new_unit(const Options *options) {
@@ -58,15 +60,6 @@ void apply_options(const Options *options, Unit *unit) {
   }
 }
 
-/* Output files are named after the stem, so it keeps only what `#include` and make can spell. */
-static const char *stem_of(Arena *arena, const char *path) {
-  char *stem = format(arena, "%s", without_suffix(arena, basename(path)));
-  for (char *letter = stem; *letter; letter++)
-    if (isascii(*letter) && !isalnum(*letter) && (letter == stem || !strchr(" +-.", *letter)))
-      *letter = '_';
-  return *stem ? stem : "program";
-}
-
 /* Loading libclang takes as long as compiling a small file, so only C with directives pays. */
 static bool load_and_read_c(Unit *unit, const HostCompiler *host) {
   void *library = dlopen(installed_path(unit->arena, "lib/acc2mncl/libc_frontend.so"), RTLD_LAZY);
@@ -74,16 +67,23 @@ static bool load_and_read_c(Unit *unit, const HostCompiler *host) {
   return read ? read(unit, host) : fail("cannot load the C front end: %s", dlerror());
 }
 
+const char *read_input(Arena *arena, const char *path, size_t *bytes) {
+  const char *text = read_file(arena, path, bytes);
+  if (!text && errno == EFBIG)
+    fail("'%s' is larger than the limit of %d MiB", path, MAX_FILE_BYTES >> 20);
+  else if (!text)
+    fail("cannot read '%s': %s", path, strerror(errno));
+  return text;
+}
+
 bool read_source(const Options *options, const Flag *input, Unit *unit) {
   Arena *arena = unit->arena;
   if (!input_language(input, &unit->language))
     return fail("'%s' is not named as a C, Fortran or XML file; -x gives a language", input->name);
-  if (!read_file(arena, input->name, NULL))
-    return errno == EFBIG
-               ? fail("'%s' is larger than the limit of %d MiB", input->name, MAX_FILE_BYTES >> 20)
-               : fail("cannot read '%s': %s", input->name, strerror(errno));
+  if (!read_input(arena, input->name, NULL))
+    return false;
   unit->source = input->name;
-  unit->stem = stem_of(arena, input->name);
+  unit->stem = plain_stem(arena, without_suffix(arena, basename(input->name)));
   apply_options(options, unit);
 
   HostCompiler host = {options->compilers[unit->language], source_flags(options, unit->language),

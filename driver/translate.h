@@ -14,12 +14,14 @@ Strings source_flags(const Options *options, Language language);
 /* The optimisation flags, with -O2 unless they name a level. */
 Strings generated_code_flags(const Options *options);
 /* Makes the source's neighbours visible from a translated file in another folder. */
-Flag source_folder_flag(Language language, const char *folder);
+Strings source_folder_flags(const Unit *unit);
 
 /* An empty unit in the options' arena. */
 Unit *new_unit(const Options *options);
 /* Overrides the unit's settings with those that the command line gives. */
 void apply_options(const Options *options, Unit *unit);
+/* NULL after an error message. */
+const char *read_input(Arena *arena, const char *path, size_t *bytes);
 bool read_source(const Options *options, const Flag *input, Unit *unit);
 /* Runs the remaining passes and the back end, and prints `--info`. */
 bool translate(const Options *options, Unit *unit, Output *output);

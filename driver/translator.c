@@ -5,6 +5,7 @@
 #include "driver/makefile.h"
 #include "driver/translate.h"
 #include "ir/process.h"
+#include "ir/xml.h"
 #include "passes/passes.h"
 
 #include <string.h>
@@ -33,18 +34,43 @@ static const Flag *only_input(const Options *options) {
 }
 
 /* The Makefile runs in another folder, from where it must find what the source includes. */
-static void make_flags_absolute(Options *options, const Unit *unit) {
-  Arena *arena = options->arena;
-  __typeof__(options->flags) given = options->flags;
-  memset(&options->flags, 0, sizeof options->flags);
-  APPEND(arena, options->flags, source_folder_flag(unit->language, folder_of(arena, unit->source)));
-  EACH (flag, given) {
-    APPEND(arena, options->flags, *flag);
-  }
+static void make_flags_absolute(Options *options) {
   EACH (flag, options->flags) {
     if (flag->has_path)
-      flag->value = absolute_path(arena, flag->value);
+      flag->value = absolute_path(options->arena, flag->value);
   }
+}
+
+static bool start_from_source(Options *options, const Flag *input, Unit *unit) {
+  return read_source(options, input, unit) && prepend_flags(options, source_folder_flags(unit));
+}
+
+static int pass_number(Arena *arena, const char *name) {
+  Strings names = pass_names(arena);
+  for (int number = 0; name && number < names.count; number++)
+    if (strcmp(names.items[number], name) == 0)
+      return number;
+  return -1;
+}
+
+static bool resume_from_xml(Options *options, const char *path, Unit *unit) {
+  Document document = {.unit = *unit};
+  size_t bytes = 0;
+  const char *text = read_input(options->arena, path, &bytes);
+  if (!text || !read_xml(&document, path, text, bytes, find_machine))
+    return false;
+  *unit = document.unit;
+  if (unit->last_pass) {
+    int done = pass_number(unit->arena, unit->last_pass);
+    if (done < 0)
+      return fail("'%s' was written after an unknown pass, '%s'", path, unit->last_pass);
+    if (options->last_pass && pass_number(unit->arena, options->last_pass) < done)
+      return fail("'%s' is already past the pass '%s'", path, options->last_pass);
+    if (options->machine && options->machine != unit->machine)
+      return fail("passes have already run on '%s' for the target %s", path, unit->machine->name);
+  }
+  apply_options(options, unit);
+  return prepend_flags(options, document.flags);
 }
 
 static bool spares_inputs(const char *path, const Flag *input, const Unit *unit) {
@@ -71,6 +97,20 @@ static bool write_folder(const Options *options, const Flag *input, Unit *unit) 
   return publish(arena, options->output, &output);
 }
 
+static bool write_ir(const Options *options, const Flag *input, Unit *unit) {
+  Arena *arena = options->arena;
+  if (pass_number(arena, options->last_pass) > pass_number(arena, unit->last_pass) &&
+      !run_passes(unit, options->last_pass))
+    return false;
+  print_remarks(options, unit);
+  const char *path = options->output;
+  const char *text =
+      write_xml(unit, flag_words(options, FLAG_SOURCE | FLAG_OPTIMISATION | FLAG_LINK));
+  if (!path || strcmp(path, "-") == 0)
+    return fputs(text, stdout) >= 0;
+  return spares_inputs(path, input, unit) && publish_file(arena, path, text);
+}
+
 bool run_translator(Options *options) {
   const Flag *input = only_input(options);
   if (!input)
@@ -78,8 +118,11 @@ bool run_translator(Options *options) {
   if (!options->emit_ir && !(options->output && *options->output))
     return fail("no output folder; name one with -o");
   Unit *unit = new_unit(options);
-  if (!read_source(options, input, unit))
+  const char *suffix = strrchr(input->name, '.');
+  bool is_xml = suffix && strcasecmp(suffix, ".xml") == 0;
+  if (!(is_xml ? resume_from_xml(options, input->name, unit)
+               : start_from_source(options, input, unit)))
     return false;
-  make_flags_absolute(options, unit);
-  return write_folder(options, input, unit);
+  make_flags_absolute(options);
+  return options->emit_ir ? write_ir(options, input, unit) : write_folder(options, input, unit);
 }

@@ -6,4 +6,8 @@
 /* What is malformed about the unit, or NULL. */
 const char *verify_unit(const Unit *unit);
 
+/* Output files are named after a unit's stem, so it keeps only what `#include` and make can spell.
+ */
+const char *plain_stem(Arena *arena, const char *name);
+
 #endif
