@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
-project(acc2mncl VERSION 0.1.0 LANGUAGES C)
+project(acc2mncl VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "OpenACC compiler for MN-Core, Epiphany, MPPA and CPUs")
 
 option(BUILD_TESTING "Build the test suite, which needs Criterion and Python" OFF)
 option(SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -62,6 +63,8 @@ foreach(program ${programs})
   add_executable(${program} driver/programs/${program}.c)
   target_link_libraries(${program} PRIVATE compiler)
 endforeach()
+
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -37,12 +37,13 @@ static bool has_acc_pragma(const char *text, size_t bytes) {
 }
 
 bool may_have_directives(const Options *options, const Flag *input, Language language) {
+  /* An `allocate` of another file's `declare` array needs translating too. */
+  if (language == LANGUAGE_FORTRAN)
+    return true;
   size_t bytes = 0;
   const char *text = read_file(options->arena, input->name, &bytes);
   if (!text)
     return errno == EFBIG;
-  if (language == LANGUAGE_FORTRAN)
-    return strlen(text) < bytes || strcasestr(text, "$acc") || strcasestr(text, "include");
   if (has_acc_pragma(text, bytes))
     return true;
   /* A header or a macro may still hold one. */
@@ -105,7 +106,9 @@ static Command file_command(const Options *options, const Unit *unit, const Outp
     append_words(arena, &command.words, source_folder_flags(unit));
     append_words(arena, &command.words, source_flags(options, unit->language));
   } else {
-    append_words(arena, &command.words, generated_code_flags(options));
+    append_words(arena, &command.words,
+                 file->role == FILE_GENERATED ? generated_code_flags(options)
+                                              : split_words(arena, DEVICE_PROGRAM_FLAGS));
     APPEND_WORDS(arena, &command.words, "-I", folder, "-isystem", header_folder(arena),
                  "-Xassembler", format(arena, "-I%s", folder));
   }
@@ -113,8 +116,21 @@ static Command file_command(const Options *options, const Unit *unit, const Outp
   /* Objects that are to be joined must hold machine code, and should not name the scratch folder.
    */
   APPEND_WORDS(arena, &command.words, "-fno-lto", format(arena, "-ffile-prefix-map=%s=.", folder),
-               "-c", format(arena, "%s/%s", folder, file->name));
+               format(arena, "%s/%s", folder, file->name),
+               file->role == FILE_DEVICE_PROGRAM ? "-lm" : "-c", "-o",
+               format(arena, "%s/%s", folder, product_name(arena, file)));
   return command;
+}
+
+/* Compiles, side by side, the files whose role is in the set. */
+static bool compile_roles(const Options *options, const Unit *unit, const Output *output,
+                          const char *folder, unsigned roles) {
+  LIST(Command) commands = {0};
+  EACH (file, output->files) {
+    if (roles & 1 << file->role)
+      APPEND(options->arena, commands, file_command(options, unit, file, folder));
+  }
+  return run_commands(options->arena, commands.items, commands.count);
 }
 
 bool compile_translated(const Options *options, const Unit *unit, const Output *output,
@@ -123,17 +139,16 @@ bool compile_translated(const Options *options, const Unit *unit, const Output *
   const char *folder = write_to_scratch(arena, output);
   if (!folder)
     return false;
-  LIST(Command) commands = {0};
+  bool has_programs = false;
   EACH (file, output->files) {
-    if (file->role == FILE_INCLUDED)
-      continue;
-    const char *object = format(arena, "%s/%s.o", folder, file->name);
-    Command command = file_command(options, unit, file, folder);
-    APPEND_WORDS(arena, &command.words, "-o", object);
-    APPEND(arena, commands, command);
-    APPEND(arena, *objects, object);
+    has_programs |= file->role == FILE_DEVICE_PROGRAM;
+    if (file->role == FILE_HOST || file->role == FILE_GENERATED)
+      APPEND(arena, *objects, format(arena, "%s/%s", folder, product_name(arena, file)));
   }
-  return run_commands(arena, commands.items, commands.count);
+  /* Generated files embed the device's programs. */
+  unsigned later = has_programs ? 1 << FILE_GENERATED : 0;
+  return compile_roles(options, unit, output, folder, ~(1 << FILE_INCLUDED | later)) &&
+         compile_roles(options, unit, output, folder, later);
 }
 
 bool join_objects(const Options *options, Strings objects, const char *joined) {

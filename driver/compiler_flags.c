@@ -23,8 +23,9 @@ static const struct {
     {FLAG_STAGE, NO_VALUE, "-c -S -E -M -MM -fsyntax-only"},
     {FLAG_DEPENDENCY, NO_VALUE, "-MD -MMD -MP -MG -Wp,-MD,* -Wp,-MMD,*"},
     {FLAG_DEPENDENCY, WORD_VALUE, "-MF -MT -MQ -MJ"},
-    {FLAG_SOURCE, NO_VALUE, "-undef -I-"},
+    {FLAG_SOURCE, NO_VALUE, "-undef -I- -fintrinsic-modules-path=*"},
     {FLAG_SOURCE, PATH_VALUE, "-I -J -iquote -isystem -idirafter -include-pch -include -imacros"},
+    {FLAG_SOURCE, PATH_VALUE, "-fintrinsic-modules-path"},
     {FLAG_SOURCE, WORD_VALUE,
      "-o -x -D -U -iprefix -iwithprefixbefore -iwithprefix -imultilib -Xpreprocessor -Xclang "
      "-aux-info -dumpbase-ext -dumpbase -dumpdir"},

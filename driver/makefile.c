@@ -57,10 +57,6 @@ static void print_path(Makefile *makefile, const char *name, const char *path) {
   print_variable(makefile, name, (Strings){&path, 1});
 }
 
-static const char *object_name(Arena *arena, const OutputFile *file) {
-  return format(arena, "%s.o", without_suffix(arena, file->name));
-}
-
 static void print_settings(Makefile *makefile, const Options *options, const Unit *unit) {
   Arena *arena = makefile->arena;
   print_variable(makefile, "CC", options->compilers[LANGUAGE_C]);
@@ -78,45 +74,61 @@ static void print_settings(Makefile *makefile, const Options *options, const Uni
 }
 
 static void print_files(Makefile *makefile, const Unit *unit, const Output *output) {
-  Strings objects = {0}, included = {0};
+  Strings objects = {0}, included = {0}, programs = {0};
   EACH (file, output->files) {
     if (file->role == FILE_INCLUDED)
       APPEND(makefile->arena, included, file->name);
+    else if (file->role == FILE_DEVICE_PROGRAM)
+      APPEND(makefile->arena, programs, product_name(makefile->arena, file));
     else
-      APPEND(makefile->arena, objects, object_name(makefile->arena, file));
+      APPEND(makefile->arena, objects, product_name(makefile->arena, file));
   }
   print_path(makefile, "PROGRAM", unit->stem);
   print_variable(makefile, "HOST_OBJECTS", objects);
   print_variable(makefile, "INCLUDED", included);
+  print_variable(makefile, "DEVICE_PROGRAMS", programs);
 }
 
-static void print_link_rules(Printer *printer, const Unit *unit) {
+static const char *compiler_for(Arena *arena, const Unit *unit, FileRole role) {
+  if (role == FILE_GENERATED)
+    return "$(CC) $(CFLAGS) -I. -Wa,-I. -isystem $(ACC2MNCL_INCLUDE) -c";
+  if (role == FILE_DEVICE_PROGRAM)
+    return "$(CC) " DEVICE_PROGRAM_FLAGS " -I. -isystem $(ACC2MNCL_INCLUDE)";
+  return format(arena, "%s $(CFLAGS) $(HOST_FLAGS) %s -c",
+                unit->language == LANGUAGE_C ? "$(CC)" : "$(FC)",
+                join(arena, openacc_flags(arena, unit->language, "$(ACC2MNCL_INCLUDE)"), " "));
+}
+
+static void print_rules(Makefile *makefile, const Unit *unit, const Output *output, FileRole role) {
+  Arena *arena = makefile->arena;
+  EACH (file, output->files) {
+    if (file->role != role)
+      continue;
+    const char *source = escaped(arena, file->name);
+    const char *product = escaped(arena, product_name(arena, file));
+    print_line(makefile->printer, "%s: %s $(INCLUDED)%s Makefile", product, source,
+               role == FILE_GENERATED ? " $(DEVICE_PROGRAMS)" : "");
+    print_line(makefile->printer, "\t%s%s %s -o %s%s", compiler_for(arena, unit, role),
+               escaped_words(makefile, file->flags), source, product,
+               role == FILE_DEVICE_PROGRAM ? " -lm" : "");
+  }
+}
+
+static void print_emulator_or_sdk_rules(Makefile *makefile, const Unit *unit,
+                                        const Output *output) {
+  Printer *printer = makefile->printer;
   const Backend *backend = backend_of(unit->machine);
   print_line(printer, "ifndef SDK");
   print_line(printer, "$(PROGRAM): $(HOST_OBJECTS)");
   print_line(printer, "\t$(LINK) $(HOST_OBJECTS) -o $(PROGRAM) $(LDLIBS) -L$(ACC2MNCL_LIB) \\");
   print_line(printer, "\t  -Xlinker -rpath -Xlinker $(ACC2MNCL_LIB) -lacc2mncl -lm");
+  print_rules(makefile, unit, output, FILE_DEVICE_PROGRAM);
   print_line(printer, "else");
   if (backend->print_sdk_rules)
     backend->print_sdk_rules(unit, printer);
   else
     print_line(printer, "$(error the %s target has no SDK)", unit->machine->name);
   print_line(printer, "endif");
-}
-
-static void print_object_rule(Makefile *makefile, const Unit *unit, const OutputFile *file) {
-  Arena *arena = makefile->arena;
-  const char *source = escaped(arena, file->name);
-  const char *object = escaped(arena, object_name(arena, file));
-  const char *compile = "$(CC) $(CFLAGS) -I. -Wa,-I. -isystem $(ACC2MNCL_INCLUDE)";
-  if (file->role == FILE_HOST)
-    compile = format(arena, "%s $(CFLAGS) $(HOST_FLAGS) -D" OPENACC_MACRO " %s $(ACC2MNCL_INCLUDE)",
-                     unit->language == LANGUAGE_C ? "$(CC)" : "$(FC)",
-                     unit->language == LANGUAGE_C ? "-isystem" : "-I");
-  print_line(makefile->printer, "%s: %s $(INCLUDED) Makefile", object, source);
-  print_line(makefile->printer, "\t%s%s -c %s -o %s", compile, escaped_words(makefile, file->flags),
-             source, object);
-  print_blank(makefile->printer);
 }
 
 bool add_makefile(const Options *options, const Unit *unit, Output *output) {
@@ -132,16 +144,15 @@ bool add_makefile(const Options *options, const Unit *unit, Output *output) {
   print_line(printer, ".DELETE_ON_ERROR:");
   print_line(printer, "$(PROGRAM):");
   print_blank(printer);
-  print_link_rules(printer, unit);
+  print_emulator_or_sdk_rules(&makefile, unit, output);
   print_blank(printer);
-  EACH (file, output->files) {
-    if (file->role != FILE_INCLUDED)
-      print_object_rule(&makefile, unit, file);
-  }
+  print_rules(&makefile, unit, output, FILE_HOST);
+  print_rules(&makefile, unit, output, FILE_GENERATED);
+  print_blank(printer);
   if (strcmp(unit->stem, "clean") != 0) {
     print_line(printer, ".PHONY: clean");
     print_line(printer, "clean:");
-    print_line(printer, "\trm -f $(PROGRAM) $(HOST_OBJECTS)");
+    print_line(printer, "\trm -f $(PROGRAM) $(HOST_OBJECTS) $(DEVICE_PROGRAMS)");
   }
   APPEND(unit->arena, output->files,
          (OutputFile){.name = "Makefile", .text = printed_text(printer), .role = FILE_INCLUDED});

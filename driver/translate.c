@@ -14,16 +14,19 @@
 
 #define DEFAULT_TARGET "mncore"
 
-Strings openacc_flags(Arena *arena, Language language) {
+Strings openacc_flags(Arena *arena, Language language, const char *folder) {
   Strings words = {0};
-  APPEND_WORDS(arena, &words, "-D" OPENACC_MACRO, language == LANGUAGE_C ? "-isystem" : "-I",
-               header_folder(arena));
+  APPEND_WORDS(arena, &words, "-D_OPENACC=201811", language == LANGUAGE_C ? "-isystem" : "-I",
+               folder);
+  if (language == LANGUAGE_FORTRAN)
+    APPEND_WORDS(arena, &words, "-fintrinsic-modules-path", folder);
   return words;
 }
 
 Strings source_flags(const Options *options, Language language) {
   Strings words = flag_words(options, FLAG_SOURCE | FLAG_OPTIMISATION);
-  append_words(options->arena, &words, openacc_flags(options->arena, language));
+  append_words(options->arena, &words,
+               openacc_flags(options->arena, language, header_folder(options->arena)));
   return words;
 }
 
@@ -42,6 +45,11 @@ Strings source_folder_flags(const Unit *unit) {
   APPEND_WORDS(unit->arena, &words, unit->language == LANGUAGE_C ? "-iquote" : "-I",
                folder_of(unit->arena, unit->source));
   return words;
+}
+
+const char *product_name(Arena *arena, const OutputFile *file) {
+  return format(arena, "%s.%s", without_suffix(arena, file->name),
+                file->role == FILE_DEVICE_PROGRAM ? "elf" : "o");
 }
 
 Unit *new_unit(const Options *options) {

@@ -5,16 +5,20 @@
 #include "backends/backend.h"
 #include "driver/options.h"
 
-#define OPENACC_MACRO "_OPENACC=201811"
+/* An emulator loads a device's program as a library. */
+#define DEVICE_PROGRAM_FLAGS "-O2 -shared -fPIC -nostartfiles -Wl,-Bsymbolic"
 
 /* What every compilation of the user's text gets: `_OPENACC`, and the folder of `openacc.h`. */
-Strings openacc_flags(Arena *arena, Language language);
+Strings openacc_flags(Arena *arena, Language language, const char *folder);
 /* The user's flags for the source, then `openacc_flags`. */
 Strings source_flags(const Options *options, Language language);
 /* The optimisation flags, with -O2 unless they name a level. */
 Strings generated_code_flags(const Options *options);
 /* Makes the source's neighbours visible from a translated file in another folder. */
 Strings source_folder_flags(const Unit *unit);
+
+/* What the file is compiled to. */
+const char *product_name(Arena *arena, const OutputFile *file);
 
 /* An empty unit in the options' arena. */
 Unit *new_unit(const Options *options);

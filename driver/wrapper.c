@@ -94,7 +94,7 @@ static bool pass_on(const Options *options, Language language, Inputs inputs) {
   if (words.count >= 2 && strcmp(words.items[words.count - 2], "-x") == 0)
     words.count -= 2; /* gcc warns of a `-x none` that no input follows */
   if (compiles || options->stage == STAGE_PREPROCESS)
-    append_words(arena, &words, openacc_flags(arena, language));
+    append_words(arena, &words, openacc_flags(arena, language, header_folder(arena)));
   if (options->output)
     APPEND_WORDS(arena, &words, "-o", options->output);
   if (options->version)

@@ -17,6 +17,13 @@ foreach(source ${units})
   add_test(NAME ${name} COMMAND ${target} --jobs 1)
 endforeach()
 
+# A folder whose tests need more than that brings its own rules.
+file(GLOB rules CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(file ${rules})
+  cmake_path(GET file PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
 string(JOIN " " program_flags ${sanitizer_flags})
 file(CONFIGURE OUTPUT discover.cmake @ONLY CONTENT [[
 execute_process(

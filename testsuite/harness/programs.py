@@ -84,7 +84,7 @@ def check(path, target, tools, folder):
 
     variables = dict(word.split("=", 1) for word in settings.words("environment"))
     variables["ACC2MNCL_STATS"] = str(folder / "stats.json")
-    variables["XDG_CACHE_HOME"] = str(folder / "cache")
+    variables["ACC2MNCL_CACHE"] = str(folder / "cache")
     errors = settings.all("fails with")
     done = run(["./offloaded"], folder, variables, must_succeed=not errors)
     if errors:

@@ -20,5 +20,5 @@ def check(path, _target, tools, folder):
         "HERE": str(path.parent),
         "TARGETS": " ".join(tools.targets),
         "FLAGS": shlex.join(tools.flags),
-        "XDG_CACHE_HOME": str(folder / "cache"),
+        "ACC2MNCL_CACHE": str(folder / "cache"),
     })
