@@ -2,17 +2,18 @@
 # Shared by scripts/demo and scripts/test, which it moves to the top of the checkout.
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+# shellcheck disable=SC2034
 build_packages=(gcc libc6-dev gfortran make cmake pkgconf libclang-19-dev libxml2-dev libisl-dev
   libxxhash-dev libjansson-dev libboost-context-dev uthash-dev)
 
-# Installs whichever of the build's Debian packages, and of these, are missing.
+# Installs whichever of these Debian packages are missing.
 install_packages() {
   local package missing=() sudo=()
   if ! command -v dpkg-query >/dev/null; then
-    echo "This is not Debian. Make sure that you have: ${build_packages[*]} $*"
+    echo "This is not Debian. Make sure that you have: $*"
     return
   fi
-  for package in "${build_packages[@]}" "$@"; do
+  for package in "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
       missing+=("$package")
   done
