@@ -15,6 +15,17 @@ bool is_our_makefile(const char *text) {
   return strncmp(text, FIRST_LINE, strlen(FIRST_LINE)) == 0;
 }
 
+void make_flags_absolute(Options *options) {
+  EACH (flag, options->flags) {
+    if (flag->has_path)
+      flag->value = absolute_path(options->arena, flag->value);
+  }
+}
+
+const char *joined_object_name(const Unit *unit) {
+  return format(unit->arena, "%s_all.o", unit->stem);
+}
+
 static const char *escaped(Arena *arena, const char *word) {
   enum { LONGEST_ESCAPE = 8 };
   char *text = arena_allocate(arena, LONGEST_ESCAPE * strlen(word) + 3), *end = text;
@@ -84,6 +95,7 @@ static void print_files(Makefile *makefile, const Unit *unit, const Output *outp
       APPEND(makefile->arena, objects, product_name(makefile->arena, file));
   }
   print_path(makefile, "PROGRAM", unit->stem);
+  print_path(makefile, "JOINED", joined_object_name(unit));
   print_variable(makefile, "HOST_OBJECTS", objects);
   print_variable(makefile, "INCLUDED", included);
   print_variable(makefile, "DEVICE_PROGRAMS", programs);
@@ -149,10 +161,14 @@ bool add_makefile(const Options *options, const Unit *unit, Output *output) {
   print_rules(&makefile, unit, output, FILE_HOST);
   print_rules(&makefile, unit, output, FILE_GENERATED);
   print_blank(printer);
+  print_line(printer, "# One object, for a program of several source files.");
+  print_line(printer, "$(JOINED): $(HOST_OBJECTS)");
+  print_line(printer, "\t$(CC) -r -nostdlib $(HOST_OBJECTS) -o $(JOINED)");
+  print_blank(printer);
   if (strcmp(unit->stem, "clean") != 0) {
     print_line(printer, ".PHONY: clean");
     print_line(printer, "clean:");
-    print_line(printer, "\trm -f $(PROGRAM) $(HOST_OBJECTS) $(DEVICE_PROGRAMS)");
+    print_line(printer, "\trm -f $(PROGRAM) $(JOINED) $(HOST_OBJECTS) $(DEVICE_PROGRAMS)");
   }
   APPEND(unit->arena, output->files,
          (OutputFile){.name = "Makefile", .text = printed_text(printer), .role = FILE_INCLUDED});

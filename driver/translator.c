@@ -33,14 +33,6 @@ static const Flag *only_input(const Options *options) {
   return input;
 }
 
-/* The Makefile runs in another folder, from where it must find what the source includes. */
-static void make_flags_absolute(Options *options) {
-  EACH (flag, options->flags) {
-    if (flag->has_path)
-      flag->value = absolute_path(options->arena, flag->value);
-  }
-}
-
 static bool start_from_source(Options *options, const Flag *input, Unit *unit) {
   return read_source(options, input, unit) && prepend_flags(options, source_folder_flags(unit));
 }

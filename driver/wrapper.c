@@ -5,6 +5,7 @@
 #include "driver/compiler_flags.h"
 #include "driver/driver.h"
 #include "driver/files.h"
+#include "driver/sdk.h"
 #include "driver/translate.h"
 
 #include <errno.h>
@@ -93,13 +94,17 @@ static bool pass_on(const Options *options, Language language, Inputs inputs) {
   }
   if (words.count >= 2 && strcmp(words.items[words.count - 2], "-x") == 0)
     words.count -= 2; /* gcc warns of a `-x none` that no input follows */
+  bool links = options->stage == STAGE_LINK && !options->version &&
+               (inputs.count > 0 || has_flag(options, "-l"));
+  if (links && options->sdk)
+    return link_with_sdk(options, language, words);
   if (compiles || options->stage == STAGE_PREPROCESS)
     append_words(arena, &words, openacc_flags(arena, language, header_folder(arena)));
   if (options->output)
     APPEND_WORDS(arena, &words, "-o", options->output);
   if (options->version)
     APPEND(arena, words, "--version");
-  else if (options->stage == STAGE_LINK && (inputs.count > 0 || has_flag(options, "-l")))
+  if (links)
     add_runtime(options, &words);
   return run_compiler(options, language, words);
 }
@@ -138,7 +143,8 @@ static bool build_translated(const Options *options, Input *input, Unit *unit) {
     return fail("'%s' becomes several files, so -S cannot show it; `acc2mncl -o DIR` writes them",
                 unit->source);
   return translate(options, unit, &output) && write_dependencies(options, input->flag, target) &&
-         compile_translated(options, unit, &output, &input->objects) &&
+         (options->sdk ? compile_with_sdk(options, unit, &output, &input->objects)
+                       : compile_translated(options, unit, &output, &input->objects)) &&
          (options->stage != STAGE_OBJECT || join_objects(options, input->objects, target));
 }
 
@@ -157,7 +163,7 @@ bool run_wrapper(Options *options, Language language) {
   Inputs inputs = {0};
   if (!survey_inputs(options, &inputs))
     return false;
-  bool translates = false;
+  bool translates = options->sdk && options->stage == STAGE_LINK;
   EACH (input, inputs) {
     translates |= input->may_have_directives;
   }

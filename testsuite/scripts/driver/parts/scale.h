@@ -1,0 +1,1 @@
+void scale(int n, double *a, double factor);
