@@ -80,16 +80,15 @@ static bool run_compiler(const Options *options, Language language, Strings word
 static bool pass_on(const Options *options, Language language, Inputs inputs) {
   Arena *arena = options->arena;
   Strings words = {0};
-  const Input *input = inputs.items;
   bool compiles = false;
+  int next = 0;
   EACH (flag, options->flags) {
-    if (flag->kind == FLAG_INPUT && input->objects.count > 0)
-      append_words(arena, &words, input->objects);
-    else
+    Input input =
+        flag->kind == FLAG_INPUT && next < inputs.count ? inputs.items[next++] : (Input){0};
+    append_words(arena, &words, input.objects);
+    if (input.objects.count == 0) {
       append_flag(arena, &words, flag);
-    if (flag->kind == FLAG_INPUT) {
-      compiles |= input->is_source && input->objects.count == 0;
-      input++;
+      compiles |= input.is_source;
     }
   }
   if (words.count >= 2 && strcmp(words.items[words.count - 2], "-x") == 0)

@@ -93,8 +93,10 @@ static int redirect(posix_spawn_file_actions_t *actions, int stream, const char 
   return file;
 }
 
-static void fail_command(Command *command, const char *message) {
-  command->status = STATUS_NOT_STARTED;
+static void fail_command(Arena *arena, Command *command, int status, const char *problem) {
+  const char *message = format(arena, "%s: error: cannot run '%s': %s\n",
+                               program_invocation_short_name, command->words.items[0], problem);
+  command->status = status;
   if (command->captures_errors)
     command->errors = message;
   else
@@ -117,8 +119,7 @@ void start_command(Arena *arena, Command *command) {
   int failure = posix_spawnp(&command->process, words[0], &actions, NULL, words, environ);
   if (failure) {
     command->process = 0;
-    fail_command(command, format(arena, "%s: error: cannot run '%s': %s\n",
-                                 program_invocation_short_name, words[0], strerror(failure)));
+    fail_command(arena, command, STATUS_NOT_STARTED, strerror(failure));
   }
   posix_spawn_file_actions_destroy(&actions);
   if (input_file != NO_FILE)
@@ -134,23 +135,24 @@ static void collect(Arena *arena, Command *command, int file, const char **text,
     if (written)
       *text = written;
     else
-      fail_command(command, format(arena, "%s: error: '%s' wrote more than the limit of %d MiB\n",
-                                   program_invocation_short_name, command->words.items[0],
-                                   MAX_FILE_BYTES >> 20));
+      fail_command(arena, command, STATUS_NOT_STARTED,
+                   format(arena, "it wrote more than the limit of %d MiB", MAX_FILE_BYTES >> 20));
   }
   close(file);
 }
 
 bool finish_command(Arena *arena, Command *command) {
-  if (command->process) {
-    int status = 0;
-    while (waitpid(command->process, &status, 0) < 0)
-      if (errno != EINTR)
-        internal_fault("cannot wait for '%s': %s", command->words.items[0], strerror(errno));
-    command->status = WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNAL + WTERMSIG(status);
-  }
+  int status = 0;
+  while (command->process && waitpid(command->process, &status, 0) < 0)
+    if (errno != EINTR)
+      internal_fault("cannot wait for '%s': %s", command->words.items[0], strerror(errno));
+  if (command->process)
+    command->status = WEXITSTATUS(status);
   collect(arena, command, command->error_file, &command->errors, NULL);
   collect(arena, command, command->output_file, &command->output, &command->output_bytes);
+  if (WIFSIGNALED(status))
+    fail_command(arena, command, STATUS_SIGNAL + WTERMSIG(status),
+                 format(arena, "a signal ended it (%s)", strsignal(WTERMSIG(status))));
   return command->status == 0;
 }
 

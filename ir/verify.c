@@ -37,10 +37,10 @@ const char *plain_stem(Arena *arena, const char *name) {
 }
 
 static bool is_identifier(const char *name) {
-  for (const char *letter = name; *letter; letter++)
+  for (const char *letter = name; letter && *letter; letter++)
     if (isascii(*letter) && !isalnum(*letter) && !strchr("_$\\", *letter))
       return false;
-  return *name && !isdigit((unsigned char)*name);
+  return name && *name && !isdigit((unsigned char)*name);
 }
 
 static bool is_lvalue(const Expr *expr) {
