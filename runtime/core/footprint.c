@@ -18,15 +18,21 @@ void set_pointer_argument(acc2mncl_call *call, int parameter, uintptr_t value) {
   memcpy(argument_of(call, parameter), &value, sizeof value);
 }
 
-static bool is_unbounded(const acc2mncl_dimension *dimension) {
+bool may_touch_anything(const acc2mncl_call *call) {
+  return call->breaks_assumption ||
+         call->kernel->needs &
+             (ACC2MNCL_NEEDS_POINTERS | ACC2MNCL_NEEDS_HOST_CALL | ACC2MNCL_NEEDS_EXTERNAL_ROUTINE);
+}
+
+bool is_unbounded(const acc2mncl_dimension *dimension) {
   return dimension->axis == ACC2MNCL_IRREGULAR && dimension->extent == 0;
 }
 
-static long lowest(const acc2mncl_dimension *dimension) {
+long lowest_subscript(const acc2mncl_dimension *dimension) {
   return dimension->axis == ACC2MNCL_IRREGULAR ? 0 : dimension->lower;
 }
 
-static long highest(const acc2mncl_dimension *dimension) {
+long highest_subscript(const acc2mncl_dimension *dimension) {
   return dimension->axis == ACC2MNCL_IRREGULAR ? dimension->extent - 1 : dimension->upper;
 }
 
@@ -42,8 +48,8 @@ Interval footprint_of(const acc2mncl_call *call, const acc2mncl_operand *operand
   Interval bytes = {origin, origin + operand->element_bytes};
   for (int d = 0; d < operand->rank; d++) {
     const acc2mncl_dimension *dimension = &operand->dimensions[d];
-    uintptr_t low = lowest(dimension), high = highest(dimension);
-    if (lowest(dimension) > highest(dimension))
+    uintptr_t low = lowest_subscript(dimension), high = highest_subscript(dimension);
+    if (lowest_subscript(dimension) > highest_subscript(dimension))
       return (Interval){0};
     bytes.first += (dimension->stride < 0 ? high : low) * dimension->stride;
     bytes.end += (dimension->stride < 0 ? low : high) * dimension->stride;
@@ -78,15 +84,16 @@ bool are_same_cells(const acc2mncl_call *call, const acc2mncl_operand *a,
 
 /* How far apart two subscripts of a dimension can be, over all of the pointer's operands. */
 static long subscript_spread(const acc2mncl_call *call, const acc2mncl_operand *operand, int d) {
-  long low = lowest(&operand->dimensions[d]), high = highest(&operand->dimensions[d]);
+  long low = lowest_subscript(&operand->dimensions[d]),
+       high = highest_subscript(&operand->dimensions[d]);
   for (const acc2mncl_operand *other = call->operands; other < call->operands + call->operand_count;
        other++) {
     if (other->parameter != operand->parameter || !have_same_strides(operand, other))
       continue;
-    if (lowest(&other->dimensions[d]) < low)
-      low = lowest(&other->dimensions[d]);
-    if (highest(&other->dimensions[d]) > high)
-      high = highest(&other->dimensions[d]);
+    if (lowest_subscript(&other->dimensions[d]) < low)
+      low = lowest_subscript(&other->dimensions[d]);
+    if (highest_subscript(&other->dimensions[d]) > high)
+      high = highest_subscript(&other->dimensions[d]);
   }
   return high - low;
 }

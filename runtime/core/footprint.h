@@ -8,6 +8,14 @@
 uintptr_t pointer_argument(const acc2mncl_call *call, int parameter);
 void set_pointer_argument(acc2mncl_call *call, int parameter, uintptr_t value);
 
+/* Whether the kernel may use memory that its operands do not describe. */
+bool may_touch_anything(const acc2mncl_call *call);
+
+/* An irregular dimension of unknown extent has no bounds. */
+bool is_unbounded(const acc2mncl_dimension *dimension);
+long lowest_subscript(const acc2mncl_dimension *dimension);
+long highest_subscript(const acc2mncl_dimension *dimension);
+
 bool has_footprint(const acc2mncl_call *call, const acc2mncl_operand *operand);
 /* Only for an operand that has one. */
 Interval footprint_of(const acc2mncl_call *call, const acc2mncl_operand *operand);

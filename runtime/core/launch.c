@@ -122,12 +122,6 @@ static void locate_operands(const acc2mncl_call *call, const Pointer *pointers, 
   }
 }
 
-static bool may_touch_anything(const acc2mncl_call *call) {
-  return call->breaks_assumption ||
-         call->kernel->needs &
-             (ACC2MNCL_NEEDS_POINTERS | ACC2MNCL_NEEDS_HOST_CALL | ACC2MNCL_NEEDS_EXTERNAL_ROUTINE);
-}
-
 static void report_fallback(const acc2mncl_scope *scope, const acc2mncl_kernel *kernel,
                             const char *reason) {
   static Warned *warned;

@@ -11,7 +11,8 @@
 enum {
   /* Less work than this, in operations, is over before another thread could have started it. */
   LEAST_SLICE_WORK = 1 << 14,
-  MOST_SLICES = 256,
+  REDUCTION_SLICES = 128,
+  UNEVEN_SLICES_A_THREAD = 8,
 };
 
 _Thread_local Place current_place;
@@ -46,11 +47,18 @@ void **create_partials(const acc2mncl_call *call, long sets) {
   return partials;
 }
 
-static long axis_length(const acc2mncl_box *box, int axis) {
-  return box->greatest[axis] - box->least[axis] + 1;
+void merge_partials(const acc2mncl_call *call, void *const *partials, void **lists, long sets) {
+  for (long i = 0; i < sets * call->result_count; i++)
+    combine(&call->results[i % call->result_count], partials[i % call->result_count], lists[i]);
+  free(lists);
 }
 
-static double work_of(const acc2mncl_call *call) {
+bool is_divisible(const acc2mncl_call *call) {
+  return !call->box.in_order &&
+         !(call->kernel->needs & (ACC2MNCL_NEEDS_ORDER | ACC2MNCL_NEEDS_HOST_CALL));
+}
+
+double work_of(const acc2mncl_call *call) {
   double work = call->kernel->operations + 1;
   for (int a = 0; a < call->kernel->axis_count; a++)
     work *= (double)axis_length(&call->box, a);
@@ -78,15 +86,23 @@ static int axis_to_slice(const acc2mncl_call *call) {
   return longest;
 }
 
+static bool is_uneven(const acc2mncl_kernel *kernel) {
+  return kernel->is_uneven || kernel->needs & ACC2MNCL_NEEDS_DIVERGENCE;
+}
+
+/* Partial results belong to slices, so their number is the same for any number of threads. */
 static long count_slices(const acc2mncl_call *call, int axis) {
   const acc2mncl_kernel *kernel = call->kernel;
-  if (kernel->axis_count == 0 || call->box.in_order ||
-      kernel->needs & (ACC2MNCL_NEEDS_ORDER | ACC2MNCL_NEEDS_HOST_CALL))
+  if (kernel->axis_count == 0 || !is_divisible(call))
     return 1;
-  double most = work_of(call) / (double)(LEAST_SLICE_WORK + partial_set_bytes(call));
+  double worthwhile = work_of(call) / (double)(LEAST_SLICE_WORK + partial_set_bytes(call));
+  long most = call->result_count  ? REDUCTION_SLICES
+              : is_uneven(kernel) ? UNEVEN_SLICES_A_THREAD * omp_get_max_threads()
+                                  : omp_get_max_threads();
   long slices = 1;
-  while (slices < MOST_SLICES && (double)(2 * slices) <= most)
+  while (slices < most && (double)(2 * slices) <= worthwhile)
     slices *= 2;
+  slices = slices < most ? slices : most;
   return slices < axis_length(&call->box, axis) ? slices : axis_length(&call->box, axis);
 }
 
@@ -105,6 +121,15 @@ static void run_box_at(Place place, const acc2mncl_call *call, const acc2mncl_bo
   current_place = PLACE_HOST_CODE;
 }
 
+/* Neighbouring slices go to one thread, which finds them in its cache at the next launch. Uneven
+   work is dealt out back and forth, which evens out a triangle. */
+static int owner_of_slice(const acc2mncl_kernel *kernel, long slice, long slices, int threads) {
+  if (!is_uneven(kernel))
+    return (int)(slice * threads / slices);
+  int turn = (int)(slice % (2L * threads));
+  return turn < threads ? turn : 2 * threads - 1 - turn;
+}
+
 int run_on_threads(const acc2mncl_call *call, void *const *partials, Place place) {
   int axis = axis_to_slice(call);
   long slices = count_slices(call, axis);
@@ -112,20 +137,20 @@ int run_on_threads(const acc2mncl_call *call, void *const *partials, Place place
     run_box_at(place, call, &call->box, partials);
     return 1;
   }
-  void **sets = create_partials(call, slices);
-  int threads = 1;
+  void **lists = create_partials(call, slices);
+  int team = 1;
 #pragma omp parallel
   {
-#pragma omp master
-    threads = omp_get_num_threads();
-#pragma omp for schedule(static) nowait
+    int thread = omp_get_thread_num(), threads = omp_get_num_threads();
+    if (thread == 0)
+      team = threads;
     for (long slice = 0; slice < slices; slice++) {
+      if (owner_of_slice(call->kernel, slice, slices, threads) != thread)
+        continue;
       acc2mncl_box box = slice_of(&call->box, axis, slice, slices);
-      run_box_at(place, call, &box, sets ? sets + slice * call->result_count : NULL);
+      run_box_at(place, call, &box, lists ? lists + slice * call->result_count : NULL);
     }
   }
-  for (long i = 0; i < slices * call->result_count; i++)
-    combine(&call->results[i % call->result_count], partials[i % call->result_count], sets[i]);
-  free(sets);
-  return threads < slices ? threads : (int)slices;
+  merge_partials(call, partials, lists, slices);
+  return team < slices ? team : (int)slices;
 }

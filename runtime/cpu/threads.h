@@ -13,8 +13,19 @@ extern _Thread_local Place current_place;
    cache lines of its own. Release it with free. NULL if the call has no results. */
 void **create_partials(const acc2mncl_call *call, long sets);
 
-/* Combines into `partials`, in an order that does not depend on the number of threads. Returns
-   how many threads took part. */
+/* Combines the lists into `partials`, in order, and frees them. */
+void merge_partials(const acc2mncl_call *call, void *const *partials, void **lists, long sets);
+
+static inline long axis_length(const acc2mncl_box *box, int axis) {
+  return box->greatest[axis] - box->least[axis] + 1;
+}
+
+/* A rough count of the call's operations. */
+double work_of(const acc2mncl_call *call);
+/* Whether the box may be run in parts, in any order. */
+bool is_divisible(const acc2mncl_call *call);
+
+/* Combines into `partials`, in the same order on every run. Returns how many threads took part. */
 int run_on_threads(const acc2mncl_call *call, void *const *partials, Place place);
 
 #endif

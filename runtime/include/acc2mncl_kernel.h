@@ -72,6 +72,11 @@ enum {
   ACC2MNCL_NEEDS_ORDER = 1 << 5
 };
 
+/* A statement that stores one operand's own cell, unchanged, in another's. */
+typedef struct {
+  int to, from;
+} acc2mncl_copy;
+
 typedef struct {
   const char *name, *file;
   int line;
@@ -84,6 +89,11 @@ typedef struct {
   /* Runs the box on the calling thread. partials[r] holds result r so far and is updated. */
   void (*run_box)(const void *arguments, const acc2mncl_box *box, void *const *partials);
   const void *device; /* the target's own description, or null if the host must run it */
+  /* For scheduling `run_box`. */
+  _Bool is_uneven;  /* the work of an iteration varies along the axes */
+  _Bool is_blocked; /* it reuses data within a box, so boxes should be large */
+  int copy_count;   /* not 0 if the body is these copies and nothing else */
+  const acc2mncl_copy *copies;
 } acc2mncl_kernel;
 
 enum { ACC2MNCL_WHOLE = -1, ACC2MNCL_IRREGULAR = -2 };
@@ -137,7 +147,8 @@ void acc2mncl_enter_region(acc2mncl_scope *scope);
 void acc2mncl_launch(acc2mncl_scope *scope, acc2mncl_call *call);
 
 /* Control code reads and writes the device's copy of a variable, or the host's if there is none.
-   `address` may be a device address. Reading through a null pointer gives zeros. Returns `value`. */
+   `address` may be a device address. Reading through a null pointer gives zeros. Returns `value`.
+ */
 void *acc2mncl_fetch(acc2mncl_scope *scope, void *value, const void *address, long bytes);
 void acc2mncl_store(acc2mncl_scope *scope, void *address, const void *value, long bytes);
 /* Device memory that lasts as long as the scope. `initial` is host memory, or null. */
