@@ -3,6 +3,7 @@
 
 #include "runtime/core/memory.h"
 #include "runtime/core/statistics.h"
+#include "runtime/cpu/threads.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -20,16 +21,19 @@ static pthread_mutex_t runtime_lock = PTHREAD_MUTEX_INITIALIZER;
 static IntervalSet allocations;
 static bool may_have_undefined_buffers;
 
+/* A kernel that calls the API does so under the lock of the thread that launched it. */
 void lock_runtime(void) {
-  pthread_mutex_lock(&runtime_lock);
+  if (current_place == PLACE_HOST_CODE)
+    pthread_mutex_lock(&runtime_lock);
 }
 
 bool try_lock_runtime(void) {
-  return pthread_mutex_trylock(&runtime_lock) == 0;
+  return current_place == PLACE_HOST_CODE && pthread_mutex_trylock(&runtime_lock) == 0;
 }
 
 void unlock_runtime(void) {
-  pthread_mutex_unlock(&runtime_lock);
+  if (current_place == PLACE_HOST_CODE)
+    pthread_mutex_unlock(&runtime_lock);
 }
 
 void open_device(const acc2mncl_unit *unit, Site site) {

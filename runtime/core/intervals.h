@@ -15,7 +15,7 @@ typedef struct {
   void *root;
 } IntervalSet;
 
-static inline Interval bytes_at(const volatile void *address, uintptr_t bytes) {
+static inline Interval bytes_at(const void *address, uintptr_t bytes) {
   return (Interval){(uintptr_t)address, (uintptr_t)address + bytes};
 }
 

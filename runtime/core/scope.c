@@ -87,9 +87,8 @@ static void add_spans(acc2mncl_scope *scope, Span span, long element_bytes, int 
     add_rows(scope, row, span.base, element_bytes, rank, sections);
 }
 
-void acc2mncl_data(acc2mncl_scope *scope, int action, const char *name, const volatile void *base,
-                   const volatile void *holder, long element_bytes, int rank,
-                   const acc2mncl_section *sections) {
+void acc2mncl_data(acc2mncl_scope *scope, int action, const char *name, void *base, void *holder,
+                   long element_bytes, int rank, const acc2mncl_section *sections) {
   if (scope->is_on_host)
     return;
   for (int d = 0; d < rank; d++) {
@@ -113,8 +112,8 @@ static void check_rank(const acc2mncl_scope *scope, int rank) {
             ACC2MNCL_MAX_RANK);
 }
 
-void acc2mncl_divide(acc2mncl_scope *scope, const char *name, const volatile void *base,
-                     const char *layer, int rank, const long *parts) {
+void acc2mncl_divide(acc2mncl_scope *scope, const char *name, void *base, const char *layer,
+                     int rank, const long *parts) {
   check_rank(scope, rank);
   LayoutHint hint = {.base = (uintptr_t)base, .division = {.layer = layer, .rank = rank}};
   for (int d = 0; d < rank; d++) {
@@ -126,8 +125,7 @@ void acc2mncl_divide(acc2mncl_scope *scope, const char *name, const volatile voi
   utarray_push_back(&scope->hints, &hint);
 }
 
-void acc2mncl_shadow(acc2mncl_scope *scope, const volatile void *base, int rank,
-                     const long *widths) {
+void acc2mncl_shadow(acc2mncl_scope *scope, void *base, int rank, const long *widths) {
   check_rank(scope, rank);
   LayoutHint hint = {.base = (uintptr_t)base};
   memcpy(hint.shadow, widths, rank * sizeof hint.shadow[0]);
@@ -199,16 +197,15 @@ void acc2mncl_end(acc2mncl_scope **handle) {
   *handle = NULL;
 }
 
-void *acc2mncl_use_device(acc2mncl_scope *scope, const char *name, const volatile void *base,
-                          int if_present) {
+void *acc2mncl_use_device(acc2mncl_scope *scope, const char *name, void *base, int if_present) {
   if (scope->is_on_host || !base)
-    return (void *)base;
+    return base;
   lock_runtime();
   Translation translation = translate_pointer((uintptr_t)base, (Interval){0});
   Buffer *buffer = translation.buffer;
   if (!buffer && !if_present)
     fail_at(scope->site.file, scope->site.line, "'%s' (%p) is not present on the device", name,
-            (void *)base);
+            base);
   if (buffer) {
     claim_bytes(buffer, buffer->start, buffer->bytes, INTENT_UPDATE);
     device.has_shown_addresses = true;

@@ -116,9 +116,10 @@ static acc2mncl_box slice_of(const acc2mncl_box *box, int axis, long slice, long
 
 static void run_box_at(Place place, const acc2mncl_call *call, const acc2mncl_box *box,
                        void *const *partials) {
+  Place before = current_place;
   current_place = place;
   call->kernel->run_box(call->arguments, box, partials);
-  current_place = PLACE_HOST_CODE;
+  current_place = before;
 }
 
 /* Neighbouring slices go to one thread, which finds them in its cache at the next launch. Uneven

@@ -4,6 +4,8 @@
 
 #include "acc2mncl_kernel.h"
 
+#include <stdbool.h>
+
 /* Whose data a thread's code is working on. */
 typedef enum { PLACE_HOST_CODE, PLACE_HOST_DEVICE, PLACE_DEVICE } Place;
 

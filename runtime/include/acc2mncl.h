@@ -48,21 +48,18 @@ acc2mncl_scope *acc2mncl_begin(const acc2mncl_unit *unit, const char *file, int 
 /* Notes one item of a data clause. Sections count from `base`; with rank 0 the item is the
    `element_bytes` there, and with no bytes either it is a pointer of unknown extent. `holder` is
    the address of the pointer that `base` was read from, for attaching, or null. */
-void acc2mncl_data(acc2mncl_scope *scope, int action, const char *name, const volatile void *base,
-                   const volatile void *holder, long element_bytes, int rank,
-                   const acc2mncl_section *sections);
+void acc2mncl_data(acc2mncl_scope *scope, int action, const char *name, void *base, void *holder,
+                   long element_bytes, int rank, const acc2mncl_section *sections);
 /* Note a division clause, or pairs of lower and upper shadow widths, for the array at `base`. */
-void acc2mncl_divide(acc2mncl_scope *scope, const char *name, const volatile void *base,
-                     const char *layer, int rank, const long *parts);
-void acc2mncl_shadow(acc2mncl_scope *scope, const volatile void *base, int rank,
-                     const long *widths);
+void acc2mncl_divide(acc2mncl_scope *scope, const char *name, void *base, const char *layer,
+                     int rank, const long *parts);
+void acc2mncl_shadow(acc2mncl_scope *scope, void *base, int rank, const long *widths);
 /* Carries out what was noted, as one directive. */
 void acc2mncl_apply(acc2mncl_scope *scope);
 /* Undoes a structured scope's clauses and frees any scope. It suits the `cleanup` attribute. */
 void acc2mncl_end(acc2mncl_scope **scope);
 
-void *acc2mncl_use_device(acc2mncl_scope *scope, const char *name, const volatile void *base,
-                          int if_present);
+void *acc2mncl_use_device(acc2mncl_scope *scope, const char *name, void *base, int if_present);
 
 #pragma GCC visibility pop
 #endif
