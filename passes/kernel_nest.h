@@ -1,0 +1,13 @@
+/* A kernel seen again as the loop nest that it came from. */
+#ifndef PASSES_KERNEL_NEST_H
+#define PASSES_KERNEL_NEST_H
+
+#include "ir/kernel.h"
+#include "passes/analysis/nest.h"
+
+Nest *analyse_kernel(Arena *arena, const Kernel *kernel, ShapeHints hints);
+/* Sets the parameters to what the axes, the body and the results' lengths use. */
+void collect_parameters(Arena *arena, Kernel *kernel);
+Stmt *new_launch(Arena *arena, Kernel *kernel);
+
+#endif
