@@ -50,6 +50,9 @@ const char *device_kernel_name(const Unit *unit, const Kernel *kernel);
 /* A `void *` that host code sets to the host address of a global that routines use. */
 const char *global_address_name(const Unit *unit, const Symbol *global);
 Symbols routine_globals(const Unit *unit);
+/* The copy of a routine, for device data, that other files call. */
+const char *exported_routine_name(Arena *arena, const Function *function);
+bool is_exported_routine(const Function *function);
 
 /* Every source file of the unit: device files, STEM_regions.c, and the host file. */
 bool emit_unit(Unit *unit, Output *output);

@@ -1,6 +1,7 @@
 /* The records, constants and functions that printed code refers to. */
 #include "ir/printer_state.h"
 
+#include "ir/kernel.h"
 #include "ir/library.h"
 #include "ir/type.h"
 #include "ir/walk.h"
@@ -173,6 +174,7 @@ void print_function_definitions(Printer *printer, const Function *function) {
 static void print_constant(Printer *printer, const Symbol *symbol) {
   if (!first_time(printer, symbol))
     return;
+  print_dependencies(printer, &(Stmt){STMT_EXPR, .expr = symbol->constant});
   const char *storage = printer->dialect.constant_storage;
   print_line(printer, "%s %s = %s;", storage ? storage : "static const",
              declaration_text(printer, symbol->type, declare_name(printer, symbol)),
@@ -198,4 +200,14 @@ static bool define_for_stmt(Stmt **slot, void *printer) {
 void print_dependencies(Printer *printer, const Stmt *stmt) {
   walk_stmt((Stmt **)&stmt,
             &(Visitor){.after_expr = define_for_expr, .stmt = define_for_stmt, .context = printer});
+}
+
+void print_kernel_dependencies(Printer *printer, const Kernel *kernel, const Stmt *body) {
+  EACH (parameter, kernel->parameters)
+    print_type_definitions(printer, (*parameter)->type);
+  EACH (result, kernel->results)
+    print_type_definitions(printer, result->symbol->type);
+  EACH (axis, kernel->axes)
+    print_dependencies(printer, &(Stmt){STMT_LOOP, .loop = {.range = axis->range}});
+  print_dependencies(printer, body);
 }

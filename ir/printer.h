@@ -68,6 +68,8 @@ void print_contents(Printer *printer, const Stmt *stmt);
    target declares the math functions). */
 void print_type_definitions(Printer *printer, const Type *type);
 void print_dependencies(Printer *printer, const Stmt *stmt);
+/* For one of its bodies, with its parameters, results and bounds. */
+void print_kernel_dependencies(Printer *printer, const Kernel *kernel, const Stmt *body);
 void print_function_definitions(Printer *printer, const Function *function);
 void print_prototype(Printer *printer, const Function *function, const char *specifiers,
                      const char *suffix);
