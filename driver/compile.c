@@ -4,17 +4,13 @@
 #include "driver/files.h"
 #include "driver/translate.h"
 
-#include <errno.h>
-#include <string.h>
-
 Command compiler_command(const Options *options, Language language) {
   Command command = {0};
   append_words(options->arena, &command.words, options->compilers[language]);
   return command;
 }
 
-/* The compiler with the user's flags and this input. */
-static Command source_command(const Options *options, const Flag *input) {
+Command source_command(const Options *options, const Flag *input) {
   Language language;
   if (!input_language(input, &language))
     language = LANGUAGE_C;
@@ -24,34 +20,6 @@ static Command source_command(const Options *options, const Flag *input) {
     APPEND_WORDS(options->arena, &command.words, "-x", input->language);
   APPEND(options->arena, command.words, input->name);
   return command;
-}
-
-static bool has_acc_pragma(const char *text, size_t bytes) {
-  const char *end = text + bytes;
-  while ((text = memmem(text, end - text, "pragma", strlen("pragma")))) {
-    text += strlen("pragma");
-    if (strncmp(text + strspn(text, " \t"), "acc", strlen("acc")) == 0)
-      return true;
-  }
-  return false;
-}
-
-bool may_have_directives(const Options *options, const Flag *input, Language language) {
-  /* An `allocate` of another file's `declare` array needs translating too. */
-  if (language == LANGUAGE_FORTRAN)
-    return true;
-  size_t bytes = 0;
-  const char *text = read_file(options->arena, input->name, &bytes);
-  if (!text)
-    return errno == EFBIG;
-  if (has_acc_pragma(text, bytes))
-    return true;
-  /* A header or a macro may still hold one. */
-  Command command = source_command(options, input);
-  APPEND_WORDS(options->arena, &command.words, "-E", "-P", "-w");
-  command.captures_output = command.captures_errors = true;
-  run_command(options->arena, &command);
-  return command.status > 1 || has_acc_pragma(command.output, command.output_bytes);
 }
 
 /* The compiler would name the dependency file and its target after a scratch file. */

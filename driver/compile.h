@@ -7,9 +7,8 @@
 #include "ir/process.h"
 
 Command compiler_command(const Options *options, Language language);
-
-/* False only if the file certainly has no directive, or the compiler will refuse it anyway. */
-bool may_have_directives(const Options *options, const Flag *input, Language language);
+/* The compiler with the user's flags and this input. */
+Command source_command(const Options *options, const Flag *input);
 
 /* Compiles the file as it is. `target` is what a dependency file names. */
 bool compile_plain(const Options *options, const Flag *input, const char *object,

@@ -6,10 +6,12 @@
 #include "driver/driver.h"
 #include "driver/files.h"
 #include "driver/sdk.h"
+#include "driver/survey.h"
 #include "driver/translate.h"
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
   Flag *flag;
@@ -19,15 +21,21 @@ typedef struct {
 
 typedef LIST(Input) Inputs;
 
-/* Standard input can be read only once. */
-static bool save_standard_input(Arena *arena, Flag *flag) {
+static bool is_stream(const char *path) {
+  struct stat facts;
+  return strcmp(path, "-") == 0 || (stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode));
+}
+
+/* A stream can be read only once. */
+static bool save_stream(Arena *arena, Flag *flag) {
+  const char *path = strcmp(flag->name, "-") == 0 ? "/dev/stdin" : flag->name;
   size_t bytes = 0;
-  const char *text = read_file(arena, "/dev/stdin", &bytes), *folder = new_scratch_folder(arena);
+  const char *text = read_input(arena, path, &bytes);
+  const char *folder = text ? new_scratch_folder(arena) : NULL;
   if (!folder)
     return false;
-  flag->name = format(arena, "%s/-", folder);
-  return (text && write_file(flag->name, text, bytes)) ||
-         fail("cannot save the standard input: %s", strerror(errno));
+  flag->name = format(arena, "%s/%s", folder, basename(flag->name));
+  return write_file(flag->name, text, bytes) || fail("cannot save '%s': %s", path, strerror(errno));
 }
 
 static bool survey_inputs(Options *options, Inputs *inputs) {
@@ -39,7 +47,7 @@ static bool survey_inputs(Options *options, Inputs *inputs) {
     if (options->output && !spares_input(options->output, flag->name))
       return false;
     if (input.is_source && options->stage != STAGE_PREPROCESS) {
-      if (strcmp(flag->name, "-") == 0 && !save_standard_input(options->arena, flag))
+      if (is_stream(flag->name) && !save_stream(options->arena, flag))
         return false;
       input.may_have_directives = may_have_directives(options, flag, language);
     }

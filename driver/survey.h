@@ -1,0 +1,10 @@
+/* Whether a source file needs translating. */
+#ifndef DRIVER_SURVEY_H
+#define DRIVER_SURVEY_H
+
+#include "driver/options.h"
+
+/* False only if the file certainly has no directive, or the compiler will refuse it anyway. */
+bool may_have_directives(const Options *options, const Flag *input, Language language);
+
+#endif
