@@ -15,8 +15,7 @@ typedef struct {
 } mppa_async_segment_t;
 
 typedef struct {
-  long long *counter, value;
-  int condition;
+  char unused; /* an event is known by its address */
 } mppa_async_event_t;
 
 /* A block's corner and the extents of the array round it, in elements; x varies fastest. */
@@ -45,6 +44,8 @@ int mppa_async_segment_destroy(mppa_async_segment_t *segment);
 /* A cluster's local memory. An offset taken in one cluster holds for all that run its program. */
 const mppa_async_segment_t *mppa_async_default_segment(int cluster);
 int mppa_async_offset(const mppa_async_segment_t *segment, void *address, off64_t *offset);
+/* Only Coolidge's PEs can load and store through the address of something in DDR. */
+int mppa_async_address(const mppa_async_segment_t *segment, off64_t offset, void **address);
 
 int mppa_async_get(void *local, const mppa_async_segment_t *segment, off64_t offset, size_t bytes,
                    mppa_async_event_t *event);
