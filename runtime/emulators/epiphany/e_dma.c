@@ -32,7 +32,7 @@ static void finish_channel(Core *self, e_dma_id_t channel) {
     if (transfer->is_inbound) {
       land_transfer(transfers, transfer);
     } else {
-      DL_DELETE(*transfers, transfer);
+      unlink_transfer(transfers, transfer);
       send_store(self, locate(self, &transfer->to), transfer, BY_DMA);
     }
   }

@@ -4,6 +4,7 @@
 
 #include "runtime/core/services.h"
 #include "runtime/emulators/scratchpad/poison.h"
+#include "runtime/emulators/scratchpad/watchdog.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -23,6 +24,7 @@ enum {
 };
 
 Processor *current_processor;
+long vendor_calls;
 static bool made_progress;
 /* Exit handlers need the host's stack, so a processor leaves its fault for the host to report. */
 static char fault_message[512];
@@ -108,6 +110,7 @@ Processor *enter_call(const Chip *chip, const char *call) {
   if (!self || self->chip != chip)
     fault("%s is only for device programs", call);
   self->call = call;
+  vendor_calls++;
   long depth = self->stack_top - (char *)__builtin_frame_address(0);
   if (depth > self->stack_limit)
     fault("overflow: the stack takes %ld bytes, and %ld are left for it", depth, self->stack_limit);
@@ -176,13 +179,16 @@ static bool run_round(Chip *chip) {
   return made_progress;
 }
 
+uint64_t hash_processor(const Processor *processor, const char *frame, uint64_t seed) {
+  seed = XXH3_64bits_withSeed(frame, processor->stack_top - frame, seed);
+  return hash_variables(processor->image, seed);
+}
+
 static uint64_t hash_state(const Chip *chip) {
   uint64_t hash = 0;
   for (const Processor *p = chip->processors; p; p = p->next)
-    if (is_running(p) && p->stack_at_pause) {
-      hash = XXH3_64bits_withSeed(p->stack_at_pause, p->stack_top - p->stack_at_pause, hash);
-      hash = hash_variables(p->image, hash);
-    }
+    if (is_running(p) && p->stack_at_pause)
+      hash = hash_processor(p, p->stack_at_pause, hash);
   return hash;
 }
 
@@ -230,7 +236,9 @@ bool run_until(Chip *chip, Condition *condition, const void *subject) {
     fflush(NULL);
     _exit(1);
   }
+  start_watchdog();
   bool holds = run_rounds(chip, condition, subject);
+  stop_watchdog();
   count_work(chip);
   if (is_power_of_two(++runs))
     for (const Processor *p = chip->processors; p; p = p->next)

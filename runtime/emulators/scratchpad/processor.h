@@ -38,6 +38,7 @@ struct Processor {
 
 /* NULL while the host runs. */
 extern Processor *current_processor;
+extern long vendor_calls;
 
 /* Stops the program with a message that names the current processor. */
 __attribute__((format(printf, 1, 2))) _Noreturn void fault(const char *pattern, ...);
@@ -50,6 +51,8 @@ Condition has_ended;
 bool stack_holds(const Processor *processor, const void *address);
 /* Faults unless the block lies in the processor's stack or in one variable of its image. */
 void check_local_block(const Processor *processor, const Block *block);
+/* Covers its variables, and its stack from `frame` up. */
+uint64_t hash_processor(const Processor *processor, const char *frame, uint64_t seed);
 
 /* Every vendor call on the device begins with this. It checks the stack's depth. */
 Processor *enter_call(const Chip *chip, const char *call);

@@ -112,6 +112,10 @@ Transfer *find_writer(Transfer *list, const Block *block) {
   return list;
 }
 
+void unlink_transfer(Transfer **list, Transfer *transfer) {
+  DL_DELETE(*list, transfer);
+}
+
 void land_transfer(Transfer **list, Transfer *transfer) {
   const char *data = transfer->data;
   char *at;
@@ -119,12 +123,12 @@ void land_transfer(Transfer **list, Transfer *transfer) {
     memcpy(at, data, transfer->to.run);
     data += transfer->to.run;
   }
-  DL_DELETE(*list, transfer);
+  unlink_transfer(list, transfer);
   free(transfer);
 }
 
 void move_transfer(Transfer **to, Transfer **from, Transfer *transfer) {
-  DL_DELETE(*from, transfer);
+  unlink_transfer(from, transfer);
   DL_APPEND(*to, transfer);
 }
 

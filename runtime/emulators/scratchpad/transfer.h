@@ -41,6 +41,7 @@ void check_buffer_is_untouched(const Transfer *transfer);
 /* The first transfer in the list that will write to part of the block, or NULL. */
 Transfer *find_writer(Transfer *list, const Block *block);
 
+void unlink_transfer(Transfer **list, Transfer *transfer);
 /* Takes the transfer off the list, writes its destination and frees it. */
 void land_transfer(Transfer **list, Transfer *transfer);
 void move_transfer(Transfer **to, Transfer **from, Transfer *transfer);

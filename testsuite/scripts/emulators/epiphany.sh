@@ -27,6 +27,7 @@ catches 'wide count' 'the count 65536 does not fit in its 16 bits'
 catches 'unmasked stride' 'the outer stride -4 does not fit in its 16 bits'
 catches 'misaligned' 'not aligned to its elements of 4 bytes'
 catches 'wrong signal' 'deadlock: the host waits in e_read; Epiphany core (0,0) waits in e_wait'
+catches 'bare spin' 'deadlock: a loop waits without a vendor call'
 catches 'no unlock' 'waits in e_mutex_lock'
 catches 'barrier left out' 'core (0,0) waits in e_barrier; Epiphany core (1,1) has ended'
 

@@ -65,8 +65,10 @@ static void pass_edge(void) {
                  &descriptors[1]);
   e_dma_start(descriptors, E_DMA_0);
   e_dma_wait(E_DMA_0);
+  int spins = errs("bare spin");
   while (!edge_has_come)
-    e_wait(E_CTIMER_0, 10);
+    if (!spins)
+      e_wait(E_CTIMER_0, 10);
 }
 
 static void count_visit(void) {
