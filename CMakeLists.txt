@@ -64,6 +64,9 @@ foreach(program ${programs})
   target_link_libraries(${program} PRIVATE compiler)
 endforeach()
 
+if(EXISTS ${PROJECT_SOURCE_DIR}/checker)
+add_subdirectory(checker)
+endif()
 add_subdirectory(packaging)
 
 if(BUILD_TESTING)

@@ -90,13 +90,22 @@ static Command file_command(const Options *options, const Unit *unit, const Outp
   return command;
 }
 
+static Command checker_command(Arena *arena, const OutputFile *file, const char *folder) {
+  Command command = {0};
+  APPEND_WORDS(arena, &command.words, installed_path(arena, CHECKER), "-I", header_folder(arena));
+  append_words(arena, &command.words, checker_arguments(arena, file, format(arena, "%s/", folder)));
+  return command;
+}
+
 /* Compiles, side by side, the files whose role is in the set. */
 static bool compile_roles(const Options *options, const Unit *unit, const Output *output,
                           const char *folder, unsigned roles) {
   LIST(Command) commands = {0};
   EACH (file, output->files) {
     if (roles & 1 << file->role)
-      APPEND(options->arena, commands, file_command(options, unit, file, folder));
+      APPEND(options->arena, commands,
+             needs_checker(file) ? checker_command(options->arena, file, folder)
+                                 : file_command(options, unit, file, folder));
   }
   return run_commands(options->arena, commands.items, commands.count);
 }

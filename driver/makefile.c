@@ -120,9 +120,13 @@ static void print_rules(Makefile *makefile, const Unit *unit, const Output *outp
     const char *product = escaped(arena, product_name(arena, file));
     print_line(makefile->printer, "%s: %s $(INCLUDED)%s Makefile", product, source,
                role == FILE_GENERATED ? " $(DEVICE_PROGRAMS)" : "");
-    print_line(makefile->printer, "\t%s%s %s -o %s%s", compiler_for(arena, unit, role),
-               escaped_words(makefile, file->flags), source, product,
-               role == FILE_DEVICE_PROGRAM ? " -lm" : "");
+    if (needs_checker(file))
+      print_line(makefile->printer, "\t$(ACC2MNCL_LIB)/../" CHECKER " -I $(ACC2MNCL_INCLUDE)%s",
+                 escaped_words(makefile, checker_arguments(arena, file, "")));
+    else
+      print_line(makefile->printer, "\t%s%s %s -o %s%s", compiler_for(arena, unit, role),
+                 escaped_words(makefile, file->flags), source, product,
+                 role == FILE_DEVICE_PROGRAM ? " -lm" : "");
   }
 }
 

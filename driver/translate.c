@@ -47,9 +47,23 @@ Strings source_folder_flags(const Unit *unit) {
   return words;
 }
 
+bool needs_checker(const OutputFile *file) {
+  return file->role == FILE_DEVICE_PROGRAM && strcmp(strrchr(file->name, '.'), ".cl") == 0;
+}
+
+Strings checker_arguments(Arena *arena, const OutputFile *file, const char *prefix) {
+  Strings words = {0};
+  APPEND_WORDS(arena, &words, format(arena, "%s%s", prefix, file->name),
+               format(arena, "%s%s.param", prefix, without_suffix(arena, file->name)), "-o",
+               format(arena, "%s%s", prefix, product_name(arena, file)));
+  return words;
+}
+
 const char *product_name(Arena *arena, const OutputFile *file) {
   return format(arena, "%s.%s", without_suffix(arena, file->name),
-                file->role == FILE_DEVICE_PROGRAM ? "elf" : "o");
+                file->role != FILE_DEVICE_PROGRAM ? "o"
+                : needs_checker(file)             ? "kernels"
+                                                  : "elf");
 }
 
 Unit *new_unit(const Options *options) {

@@ -7,6 +7,7 @@
 
 /* An emulator loads a device's program as a library. */
 #define DEVICE_PROGRAM_FLAGS "-O2 -shared -fPIC -nostartfiles -Wl,-Bsymbolic"
+#define CHECKER "bin/acc2mncl-check"
 
 /* What every compilation of the user's text gets: `_OPENACC`, and the folder of `openacc.h`. */
 Strings openacc_flags(Arena *arena, Language language, const char *folder);
@@ -17,6 +18,10 @@ Strings generated_code_flags(const Options *options);
 /* Makes the source's neighbours visible from a translated file in another folder. */
 Strings source_folder_flags(const Unit *unit);
 
+/* A device program in MNCL, which the emulator takes only once `acc2mncl-check` has passed it. */
+bool needs_checker(const OutputFile *file);
+/* The checker's arguments after its header folder. `prefix` goes before each file's name. */
+Strings checker_arguments(Arena *arena, const OutputFile *file, const char *prefix);
 /* What the file is compiled to. */
 const char *product_name(Arena *arena, const OutputFile *file);
 

@@ -1,5 +1,5 @@
 /* CSR product and an atomic histogram: indirect subscripts, data-dependent trip counts.
-   may run on the host: mncore */
+   may run on the host: mncore mncore2 */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -5,11 +5,16 @@ import re
 import shlex
 from types import SimpleNamespace
 
-from .tools import Failure, Settings, run
+from .tools import ROOT, Failure, Settings, run
+
+# Their dialect cannot express many kernels, so a test runs there only if it asks to.
+RESTRICTED_TARGETS = ["mncore2"]
 
 
 def targets(path, tools):
-    return Settings(path).words("targets") or tools.targets
+    is_ours = ROOT / "testsuite" in path.parents
+    usual = [target for target in tools.targets if not (is_ours and target in RESTRICTED_TARGETS)]
+    return Settings(path).words("targets") or usual
 
 
 def same_value(wanted, got, tolerance):

@@ -220,4 +220,5 @@ class Writer:
 
     def settings(self):
         has_floats = any(array.type == "float" for array in self.plan.arrays)
-        return [f"Random program {self.plan.seed}.", f"tolerance: {1e-4 if has_floats else 1e-9}"]
+        return [f"Random program {self.plan.seed}.", f"tolerance: {1e-4 if has_floats else 1e-9}",
+                "may run on the host: mncore2"]

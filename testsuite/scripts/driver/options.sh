@@ -7,7 +7,7 @@ for program in acc2mncl acc2mncl-cc acc2mncl-fc; do
   $program --version >version
   grep -q '^acc2mncl [0-9]' version
 done
-same "cpu epiphany mncore mppa" "$(acc2mncl --list-targets | grep -o '^[a-z]\+\b' | sort | xargs)"
+same "cpu epiphany mncore mncore2 mppa" "$(acc2mncl --list-targets | grep -o "^\w\+" | sort | xargs)"
 
 fails_with "no input file" acc2mncl -o out
 fails_with "no output folder" acc2mncl sum.c
