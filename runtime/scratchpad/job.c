@@ -1,0 +1,174 @@
+#include "runtime/scratchpad/job.h"
+
+#include "runtime/core/services.h"
+#include "runtime/layout/division.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Box own_cells(const Use *use, const Box *box) {
+  if (box_is_empty(box))
+    return empty_box(use->grid.rank);
+  Box cells = use->bounds;
+  for (int d = 0; d < cells.rank; d++)
+    if (use->axis[d] >= 0) {
+      cells.least[d] = box->least[use->axis[d]] + use->shift[d];
+      cells.greatest[d] = box->greatest[use->axis[d]] + use->shift[d];
+    }
+  return cells;
+}
+
+Box cells_with_halo(const Use *use, const Box *box) {
+  Box cells = own_cells(use, box);
+  if (box_is_empty(&cells))
+    return cells;
+  for (int d = 0; d < cells.rank; d++) {
+    cells.least[d] -= use->below[d];
+    cells.greatest[d] += use->above[d];
+  }
+  return cells;
+}
+
+Box cut_to_bounds(const Grid *grid, Box cells, const Box *bounds) {
+  for (int d = 0; d < cells.rank; d++)
+    if (!grid->period[d]) {
+      cells.least[d] = greater(cells.least[d], bounds->least[d]);
+      cells.greatest[d] = lesser(cells.greatest[d], bounds->greatest[d]);
+    }
+  return cells;
+}
+
+Box touched_cells(const Use *use, const Box *box) {
+  return cut_to_bounds(&use->grid, cells_with_halo(use, box), &use->bounds);
+}
+
+Box iterations_for(const Use *use, const Box *cells, Box box) {
+  if (box_is_empty(cells))
+    return empty_box(box.rank);
+  for (int d = 0; d < cells->rank; d++) {
+    int axis = use->axis[d];
+    if (axis >= 0) {
+      box.least[axis] = greater(box.least[axis], cells->least[d] - use->shift[d]);
+      box.greatest[axis] = lesser(box.greatest[axis], cells->greatest[d] - use->shift[d]);
+    }
+  }
+  return box;
+}
+
+bool same_grid(const Grid *first, const Grid *second) {
+  return first->buffer == second->buffer && first->origin == second->origin &&
+         first->element_bytes == second->element_bytes && first->rank == second->rank &&
+         memcmp(first->stride, second->stride, first->rank * sizeof(long)) == 0;
+}
+
+bool cells_are_distinct(const Grid *grid, const Box *box) {
+  long span = grid->element_bytes;
+  for (int d = grid->rank - 1; d >= 0; d--)
+    if (box_width(box, d) > 1) {
+      if (labs(grid->stride[d]) < span)
+        return false;
+      span += labs(grid->stride[d]) * (box_width(box, d) - 1);
+    }
+  return true;
+}
+
+bool grid_extent(const Grid *grid, Box *extent) {
+  *extent = (Box){.rank = grid->rank};
+  for (int d = 0; d < grid->rank; d++) {
+    long inner = d + 1 < grid->rank ? grid->stride[d + 1] : grid->element_bytes;
+    if (inner <= 0 || grid->stride[d] < inner)
+      return false;
+    if (d > 0)
+      extent->greatest[d] = grid->stride[d - 1] / grid->stride[d] - 1;
+  }
+  extent->least[0] = floor_divide(-grid->origin, grid->stride[0]);
+  extent->greatest[0] = floor_divide((long)grid->buffer->bytes - 1 - grid->origin, grid->stride[0]);
+  return true;
+}
+
+/* Renumbers the cells from the buffer's start, if the operand's rows are then still rows. The
+   middle cell serves as the landmark, because a condition may keep the corners from being used. */
+static void count_from_start(Use *use) {
+  Use moved = *use;
+  Box extent;
+  if (!grid_extent(&use->grid, &extent))
+    return;
+  long middle[ACC2MNCL_MAX_RANK], offset = use->grid.origin;
+  for (int d = 0; d < extent.rank; d++) {
+    middle[d] = use->bounds.least[d] + box_width(&use->bounds, d) / 2;
+    offset += middle[d] * use->grid.stride[d];
+  }
+  for (int d = 0; d < extent.rank; d++) {
+    long change = floor_divide(offset, use->grid.stride[d]) - middle[d];
+    offset = floor_remainder(offset, use->grid.stride[d]);
+    moved.shift[d] += change;
+    moved.bounds.least[d] += change;
+    moved.bounds.greatest[d] += change;
+    bool leaves_row = moved.bounds.least[d] < 0 || moved.bounds.greatest[d] > extent.greatest[d];
+    if ((d > 0 && leaves_row) || (change && use->grid.period[d]))
+      return;
+  }
+  moved.grid.origin = offset;
+  *use = moved;
+}
+
+static void describe_dimension(Use *use, int d, const acc2mncl_dimension *dimension) {
+  use->grid.stride[d] = dimension->stride;
+  use->bounds.least[d] = dimension->lower;
+  use->bounds.greatest[d] = dimension->upper;
+  use->is_irregular |= dimension->axis == ACC2MNCL_IRREGULAR;
+  use->axis[d] = dimension->axis < 0 ? -1 : dimension->axis;
+  if (dimension->axis < 0)
+    return;
+  use->grid.period[d] = dimension->period;
+  use->shift[d] = dimension->shift;
+  use->below[d] = dimension->below;
+  use->above[d] = dimension->above;
+}
+
+static Use describe_use(const acc2mncl_operand *operand, const Location *location,
+                        const acc2mncl_access *access) {
+  /* A single element counts as a row of one. */
+  int rank = operand->rank ? operand->rank : 1;
+  Use use = {.grid = {location->buffer, 0, operand->element_bytes, rank, {operand->element_bytes}},
+             .flags = operand->flags,
+             .access = *access,
+             .bounds.rank = rank,
+             .axis = {-1}};
+  if (!location->buffer)
+    return use;
+  const char *start = location->buffer->start;
+  use.grid.origin = location->origin - start;
+  use.bytes = (Stretch){location->first - start, location->end - start};
+  use.is_undefined = location->buffer->is_undefined;
+  for (int d = 0; d < operand->rank; d++)
+    describe_dimension(&use, d, &operand->dimensions[d]);
+  if (!use.is_irregular)
+    count_from_start(&use);
+  return use;
+}
+
+Job *create_job(const Launch *launch) {
+  const acc2mncl_call *call = launch->call;
+  const acc2mncl_kernel *kernel = call->kernel;
+  size_t head = sizeof(Job) + call->operand_count * sizeof(Use);
+  Job *job = allocate(head + kernel->argument_bytes);
+  *job = (Job){.kernel = kernel,
+               .code = kernel->device,
+               .box.rank = kernel->axis_count ? kernel->axis_count : 1,
+               .is_serial = call->box.in_order || kernel->needs & ACC2MNCL_NEEDS_ORDER,
+               .arguments = (char *)job + head,
+               .result_count = call->result_count,
+               .results = call->results,
+               .partials = launch->partials,
+               .use_count = call->operand_count};
+  if (kernel->argument_bytes)
+    memcpy(job->arguments, call->arguments, kernel->argument_bytes);
+  for (int axis = 0; axis < kernel->axis_count; axis++) {
+    job->box.least[axis] = call->box.least[axis];
+    job->box.greatest[axis] = call->box.greatest[axis];
+  }
+  for (int o = 0; o < call->operand_count; o++)
+    job->uses[o] = describe_use(&call->operands[o], &launch->locations[o], &job->code->accesses[o]);
+  return job;
+}

@@ -1,0 +1,137 @@
+/* Carries out a stream's plan. Tiles go to the units in turn, a round at a time. */
+#include "runtime/scratchpad/stream.h"
+
+#include "runtime/layout/division.h"
+#include "runtime/scratchpad/board.h"
+#include "runtime/scratchpad/window.h"
+
+/* A unit's tile in one round. */
+typedef struct {
+  const StreamPlan *plan;
+  int unit;
+  long round;
+} Turn;
+
+/* Traces the tile, if there is one. */
+static bool begin_turn(const Turn *turn) {
+  const StreamPlan *plan = turn->plan;
+  long number = turn->round * plan->units + turn->unit;
+  if (turn->round < 0 || number >= part_count(plan->space.rank, plan->parts))
+    return false;
+  Box own = box_part(plan->space, plan->parts, number);
+  trace_tile(&plan->trace, &own);
+  return true;
+}
+
+static LocalTile tile_of(const Turn *turn, int array) {
+  const TileSlot *slot = &turn->plan->slots[array];
+  const Use *all = &turn->plan->trace.arrays.items[array].all;
+  return lay_out_tile(&all->grid, &turn->plan->trace.cells[array].held,
+                      slot->offset + turn->round % slot->copies * slot->bytes, pairing_of(all));
+}
+
+static void transfer_tiles(const Turn *turn, Opcode command) {
+  const StreamPlan *plan = turn->plan;
+  for (int array = 0; array < plan->trace.arrays.count; array++) {
+    const JobArray *item = &plan->trace.arrays.items[array];
+    const TileCells *cells = &plan->trace.cells[array];
+    if (item->is_untiled || (turn->round > 0 && is_same_for_all_tiles(plan, plan->parts, array)))
+      continue;
+    LocalTile tile = tile_of(turn, array);
+    transfer_cells(turn->unit, command, &item->all.grid, &tile,
+                   command == COMMAND_GET ? &cells->loaded : &cells->stored);
+  }
+}
+
+static void run_jobs(const Turn *turn) {
+  const StreamPlan *plan = turn->plan;
+  for (int j = 0; j < plan->trace.job_count; j++) {
+    const Job *job = plan->trace.jobs[j];
+    if (box_is_empty(&plan->trace.boxes[j]))
+      continue;
+    Whereabouts places[job->use_count + 1];
+    for (int o = 0; o < job->use_count; o++) {
+      const Use *use = &job->uses[o];
+      if (!use->grid.buffer)
+        places[o] = (Whereabouts){0};
+      else if (plan->trace.arrays.items[use->array].is_untiled)
+        places[o] = place_in_span(&plan->spans, use);
+      else
+        places[o] = (Whereabouts){.tile = tile_of(turn, use->array)};
+    }
+    order_task(turn->unit,
+               &(TaskOrder){.job = job,
+                            .box = plan->trace.boxes[j],
+                            .flags = TASK_STAGES | (plan->spans.must_settle ? TASK_SETTLES : 0),
+                            .places = places,
+                            .partials = plan->partials});
+  }
+}
+
+/* While one tile is computed, the one before it leaves and the one after it arrives. */
+static void take_overlapped_turn(const StreamPlan *plan, int unit, long round) {
+  Turn leaving = {plan, unit, round - 2}, running = {plan, unit, round - 1};
+  Turn arriving = {plan, unit, round};
+  add_wait(unit);
+  if (begin_turn(&leaving))
+    transfer_tiles(&leaving, COMMAND_PUT);
+  if (begin_turn(&arriving))
+    transfer_tiles(&arriving, COMMAND_GET);
+  if (begin_turn(&running))
+    run_jobs(&running);
+}
+
+static void take_plain_turn(const StreamPlan *plan, int unit, long round) {
+  Turn turn = {plan, unit, round};
+  if (!begin_turn(&turn))
+    return;
+  transfer_tiles(&turn, COMMAND_GET);
+  add_wait(unit);
+  run_jobs(&turn);
+  transfer_tiles(&turn, COMMAND_PUT);
+  add_wait(unit);
+}
+
+static bool reaches_past_own_cells(const StreamPlan *plan, int array) {
+  const Use *all = &plan->trace.arrays.items[array].all;
+  Box own = own_cells(all, &(Box){.rank = plan->space.rank});
+  return !box_contains(&own, plan->trace.reach[array]);
+}
+
+/* A tile of a chain may load cells that a neighbour has already stored, but needs their old values.
+ */
+static void fork_shared_buffers(const StreamPlan *plan) {
+  const JobArrays *arrays = &plan->trace.arrays;
+  for (int array = 0; plan->trace.job_count > 1 && array < arrays->count; array++) {
+    const JobArray *item = &arrays->items[array];
+    if (!use_writes(&item->all) || !plan->slots[array].is_ever_loaded ||
+        !reaches_past_own_cells(plan, array))
+      continue;
+    int writers = 0;
+    for (const JobArray *other = arrays->items; other < arrays->items + arrays->count; other++)
+      writers += use_writes(&other->all) && other->all.grid.buffer == item->all.grid.buffer;
+    fork_buffer(&item->all.grid, writers == 1 ? &item->written : NULL);
+  }
+}
+
+void run_stream(StreamPlan *plan) {
+  const Job *last = plan->trace.jobs[plan->trace.job_count - 1];
+  long tiles = part_count(plan->space.rank, plan->parts);
+  int units = lesser(plan->units, tiles);
+  begin_window_use();
+  open_spans(&plan->spans);
+  fork_shared_buffers(plan);
+  for (int unit = 0; unit < units; unit++) {
+    start_results(unit, last, plan->partials);
+    transfer_spans(unit, COMMAND_GET, &plan->spans);
+  }
+  for (long round = 0; round < ceiling_divide(tiles, units) + 2; round++)
+    for (int unit = 0; unit < units; unit++)
+      (plan->is_overlapped ? take_overlapped_turn : take_plain_turn)(plan, unit, round);
+  for (int unit = 0; unit < units; unit++)
+    transfer_spans(unit, COMMAND_PUT, &plan->spans);
+  collect_results(UINT64_MAX >> (MAX_UNITS - units), last, plan->partials);
+  run_commands_now();
+  for (int array = 0; array < plan->trace.arrays.count; array++)
+    join_buffer(plan->trace.arrays.items[array].all.grid.buffer);
+}

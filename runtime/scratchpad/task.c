@@ -1,0 +1,175 @@
+#include "runtime/scratchpad/task.h"
+
+#include "runtime/core/services.h"
+#include "runtime/scratchpad/board.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static long result_bytes(const acc2mncl_result *result) {
+  return round_to_8(result->element_bytes * result->count);
+}
+
+static long worker_bytes(const Job *job) {
+  long bytes = 0;
+  for (int r = 0; r < job->result_count; r++)
+    bytes += result_bytes(&job->results[r]);
+  return bytes;
+}
+
+long partials_bytes(const Job *job) {
+  return worker_bytes(job) * board.chip->workers;
+}
+
+static void copy_partials(int unit, Opcode command, const Job *job, long offset, char *host) {
+  Copy copy = {.local = offset, .bytes = partials_bytes(job), .rows = 1, .planes = 1};
+  add_staged_copy(unit, command, &copy, host);
+}
+
+void start_results(int unit, const Job *job, long offset) {
+  if (!partials_bytes(job))
+    return;
+  char *identities = allocate(partials_bytes(job)), *next = identities;
+  for (int worker = 0; worker < board.chip->workers; worker++)
+    for (int r = 0; r < job->result_count; next += result_bytes(&job->results[r++]))
+      set_identity(&job->results[r], next);
+  copy_partials(unit, COMMAND_GET, job, offset, identities);
+  free(identities);
+}
+
+void collect_results(uint64_t units, const Job *job, long offset) {
+  long bytes = partials_bytes(job);
+  if (!bytes)
+    return;
+  char *partials = allocate(bytes * board.chip->units), *end = partials;
+  for (int unit = 0; unit < board.chip->units; unit++)
+    if (units >> unit & 1) {
+      copy_partials(unit, COMMAND_PUT, job, offset, end);
+      end += bytes;
+    }
+  run_commands_now();
+  for (const char *next = partials; next < end;)
+    for (int r = 0; r < job->result_count; next += result_bytes(&job->results[r++]))
+      combine(&job->results[r], job->partials[r], next);
+  free(partials);
+}
+
+static char *pack(char *end, const void *value, long bytes) {
+  memcpy(end, value, bytes);
+  return end + bytes;
+}
+
+static long shifted_origin(const LocalTile *tile, int rank, const long *shift) {
+  long origin = tile->origin;
+  for (int d = 0; shift && d < rank; d++)
+    origin += shift[d] * tile->stride[d];
+  return origin;
+}
+
+static char *pack_place(char *start, int rank, const Whereabouts *place, const long *shift) {
+  char *end = pack(start, &(int64_t){shifted_origin(&place->tile, rank, shift)}, sizeof(int64_t));
+  for (int d = 0; d < rank; d++)
+    end = pack(end, &(int32_t){place->tile.stride[d]}, sizeof(int32_t));
+  pack(end, &(int32_t){place->flags}, sizeof(int32_t));
+  return start + PLACE_BYTES(rank);
+}
+
+static bool is_paired(const Use *use, const Whereabouts *place) {
+  int last = use->grid.rank - 1;
+  long misalignment = shifted_origin(&place->tile, use->grid.rank, use->shift);
+  for (int d = 0; d < last; d++)
+    misalignment |= place->tile.stride[d];
+  return !place->flags && place->tile.stride[last] == 4 && misalignment % 8 == 0;
+}
+
+/* The paired loop loads before it stores, so what it writes must have no other name. */
+static bool allows_pairs(const TaskOrder *order) {
+  const Job *job = order->job;
+  EACH_USE(use, job) {
+    bool moves_along_rows = use->axis[use->grid.rank - 1] == job->kernel->axis_count - 1;
+    if (moves_along_rows && !is_paired(use, &order->places[use - job->uses]))
+      return false;
+    EACH_USE(other, job) {
+      if (other != use && use_writes(use) && other->array == use->array)
+        return false;
+    }
+  }
+  for (int o = 0; o < job->use_count; o++)
+    if (!job->uses[o].grid.buffer)
+      return false;
+  return !job->is_serial;
+}
+
+/* The outermost axis that is long enough keeps each worker's cells together. */
+static void share_among_workers(const TaskOrder *order, Task *task) {
+  const Job *job = order->job;
+  for (int axis = 1; axis < job->kernel->axis_count; axis++) {
+    long width = box_width(&order->box, task->shared_axis);
+    if (width < 4L * board.chip->workers && box_width(&order->box, axis) > width)
+      task->shared_axis = axis;
+  }
+  bool has_lock = board.chip->machine.addresses_global_memory;
+  bool is_alone = job->is_serial || (job->kernel->needs & ACC2MNCL_NEEDS_ATOMICS && !has_lock);
+  task->workers =
+      is_alone ? 1 : lesser(board.chip->workers, box_width(&order->box, task->shared_axis));
+}
+
+static char *pack_bounds(char *end, const TaskOrder *order) {
+  const Box *box = &order->box;
+  int axes = order->job->kernel->axis_count ? order->job->kernel->axis_count : 1;
+  for (int d = 0; d < axes + order->job->code->has_sweep; d++) {
+    Bounds bounds = {INT64_MIN, INT64_MAX};
+    if (d < box->rank)
+      bounds = (Bounds){box->least[d], box->greatest[d]};
+    end = pack(end, &bounds, sizeof bounds);
+  }
+  return end;
+}
+
+static double iterations_of(const TaskOrder *order) {
+  const Job *job = order->job;
+  Box box = order->box;
+  int axes = job->kernel->axis_count;
+  EACH_USE(use, job) {
+    int d = use->access.swept;
+    if (d < 0)
+      continue;
+    box.rank = axes;
+    Box cells = order->carried ? touched_cells(use, &order->box) : use->bounds;
+    return box_volume(&box) * (order->flags & TASK_LOOP ? (double)box_width(&cells, d) : 1);
+  }
+  return box_volume(&box);
+}
+
+void order_task(int unit, const TaskOrder *order) {
+  const Job *job = order->job;
+  const acc2mncl_kernel *kernel = job->kernel;
+  int64_t record[board.program->task_bytes / sizeof(int64_t)];
+  memset(record, 0, sizeof record);
+  char *bounds = (char *)record + sizeof(Task), *end = pack_bounds(bounds, order);
+  Task task = {.kernel = job->code->index,
+               .flags = order->flags,
+               .partials = order->partials,
+               .partial_bytes = worker_bytes(job),
+               .bounds_count = (end - bounds) / sizeof(Bounds)};
+  if (board.chip->loads_pairs && allows_pairs(order))
+    task.flags |= TASK_PAIRED;
+  share_among_workers(order, &task);
+  memcpy(record, &task, sizeof task);
+
+  for (int o = 0; o < job->use_count; o++)
+    end = pack_place(end, job->uses[o].grid.rank, &order->places[o], job->uses[o].shift);
+  for (int c = 0; c < job->code->carried_count; c++)
+    end = pack_place(end, kernel->axis_count,
+                     &(Whereabouts){.tile = order->carried ? order->carried[c] : (LocalTile){0}},
+                     NULL);
+  for (int p = 0; p < kernel->parameter_count; p++) {
+    const acc2mncl_parameter *parameter = &kernel->parameters[p];
+    if (!job->code->takes_parameter[p])
+      continue;
+    pack(end, job->arguments + parameter->offset, parameter->bytes);
+    end += round_to_8(parameter->bytes);
+  }
+  add_task(unit, (const Task *)record, end - (char *)record,
+           iterations_of(order) * job->code->cycles / task.workers);
+}

@@ -1,0 +1,94 @@
+/* The trace goes backwards from the cells that the tile must store. `loaded` holds the cells whose
+   values matter at that point of the chain, so at the end it is what must be loaded. */
+#include "runtime/scratchpad/trace.h"
+
+#include "runtime/core/services.h"
+
+#include <stdlib.h>
+
+enum { FAR = 1 << 30 };
+
+static Box everywhere(int rank) {
+  Box box = {.rank = rank};
+  for (int d = 0; d < rank; d++) {
+    box.least[d] = -FAR;
+    box.greatest[d] = FAR;
+  }
+  return box;
+}
+
+static void trace_job(const TileTrace *trace, int j, const Box *own, bool has_edges) {
+  const Job *job = trace->jobs[j];
+  Box limits = has_edges ? job->box : everywhere(own->rank), box = box_common(*own, &limits);
+  EACH_USE(use, job) {
+    if (use_writes(use) && !trace->arrays.items[use->array].is_untiled)
+      box_include(&box, iterations_for(use, &trace->cells[use->array].loaded, limits));
+  }
+  trace->boxes[j] = box;
+  EACH_USE(use, job) {
+    Box *loaded = &trace->cells[use->array].loaded;
+    Box written = box_common(own_cells(use, &box), &use->bounds);
+    if (has_edges && use->flags & ACC2MNCL_COVERED && box_contains(&written, *loaded))
+      *loaded = empty_box(loaded->rank);
+  }
+  EACH_USE(use, job) {
+    Box touched = has_edges ? touched_cells(use, &box) : cells_with_halo(use, &box);
+    box_include(&trace->cells[use->array].held, touched);
+    if (use->flags & ACC2MNCL_READ)
+      box_include(&trace->cells[use->array].loaded, touched);
+  }
+}
+
+static void trace_chain(const TileTrace *trace, const Box *own, bool has_edges) {
+  for (int index = 0; index < trace->arrays.count; index++) {
+    const JobArray *array = &trace->arrays.items[index];
+    Box stored = own_cells(&array->all, own);
+    if (has_edges || !use_writes(&array->all))
+      stored = box_common(stored, &array->written);
+    if (!use_writes(&array->all))
+      stored = empty_box(stored.rank);
+    trace->cells[index] = (TileCells){stored, stored, stored};
+  }
+  for (int j = trace->job_count - 1; j >= 0; j--)
+    trace_job(trace, j, own, has_edges);
+}
+
+void trace_tile(const TileTrace *trace, const Box *own) {
+  trace_chain(trace, own, true);
+  for (int index = 0; index < trace->arrays.count; index++) {
+    const Use *all = &trace->arrays.items[index].all;
+    if (all->is_undefined)
+      trace->cells[index].loaded = empty_box(all->grid.rank);
+  }
+}
+
+Box widest_cells(const TileTrace *trace, int array, const Box *shape) {
+  const Use *all = &trace->arrays.items[array].all;
+  Box cells = all->bounds;
+  for (int d = 0; d < cells.rank; d++)
+    if (all->axis[d] >= 0) {
+      long width = box_width(&trace->reach[array], d) + box_width(shape, all->axis[d]) - 1;
+      if (all->grid.period[d] || width < box_width(&cells, d))
+        cells.greatest[d] = cells.least[d] + greater(width, 1) - 1;
+    }
+  return cells;
+}
+
+TileTrace create_trace(Job *const *jobs, int job_count) {
+  TileTrace trace = {
+      .jobs = jobs, .job_count = job_count, .arrays = gather_arrays(jobs, job_count)};
+  trace.boxes = allocate(job_count * sizeof(Box));
+  trace.cells = allocate((trace.arrays.count + 1) * sizeof(TileCells));
+  trace.reach = allocate((trace.arrays.count + 1) * sizeof(Box));
+  trace_chain(&trace, &(Box){.rank = jobs[0]->box.rank}, false);
+  for (int index = 0; index < trace.arrays.count; index++)
+    trace.reach[index] = trace.cells[index].held;
+  return trace;
+}
+
+void free_trace(TileTrace *trace) {
+  free(trace->arrays.items);
+  free(trace->boxes);
+  free(trace->cells);
+  free(trace->reach);
+}
