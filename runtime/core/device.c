@@ -77,7 +77,9 @@ Buffer *create_buffer(const char *name, size_t bytes, size_t skew) {
 }
 
 Buffer *borrow_buffer(const char *name, Interval host) {
-  return &new_allocation(name, (char *)host.first, interval_bytes(host))->buffer;
+  Buffer *buffer = &new_allocation(name, (char *)host.first, interval_bytes(host))->buffer;
+  buffer->is_borrowed = true;
+  return buffer;
 }
 
 void hold_buffer(Buffer *buffer) {
@@ -102,7 +104,7 @@ void remove_buffer_user(Buffer *buffer) {
     return;
   if (device.target)
     device.target->release(buffer);
-  if (allocation->block.start) {
+  if (!buffer->is_borrowed) {
     remove_interval(&allocations, &allocation->addresses);
     device.used_bytes -= buffer->bytes;
   }

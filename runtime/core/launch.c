@@ -149,7 +149,7 @@ static void fall_back(acc2mncl_scope *scope, const Launch *launch) {
       claim_bytes(location->buffer, location->first, location->end - location->first,
                   call->operands[o].flags & ACC2MNCL_WRITTEN ? INTENT_UPDATE : INTENT_READ);
   }
-  run_on_threads(call, launch->partials, PLACE_DEVICE);
+  run_on_threads(launch, PLACE_DEVICE);
 }
 
 /* Returns whether the target took the launch. */
@@ -187,11 +187,11 @@ static void run_call(acc2mncl_scope *scope, acc2mncl_call *call, void *const *pa
   locate_operands(call, pointers, locations, touched);
   if (kernel->is_speculative && !speculation_holds(call, touched))
     call->box.in_order = true;
+  Launch launch = {call, locations, partials};
   if (scope->is_on_host) {
-    run_on_threads(call, partials, PLACE_HOST_DEVICE);
+    run_on_threads(&launch, PLACE_HOST_DEVICE);
     return;
   }
-  Launch launch = {call, locations, partials};
   bool is_offloaded = offer_to_target(scope, &launch, stranded);
   trace((Site){kernel->file, kernel->line}, "%s launched on %s%s", kernel->name,
         is_offloaded ? device.machine->name : "the host", call->box.in_order ? ", in order" : "");

@@ -23,6 +23,7 @@ typedef struct {
   size_t bytes;
   const char *name;
   bool is_undefined; /* nothing has stored to it, so nothing need be loaded from it */
+  bool is_borrowed;  /* it is the host's own memory, for one launch */
   int division_count;
   DivisionHint divisions[MAX_LAYERS];
   long shadow[ACC2MNCL_MAX_RANK][2];

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
   PlacedLaunch placed;
+  acc2mncl_box_function *run_box;
   Skew skews[DIRECTIONS];
 } Link;
 

@@ -86,7 +86,8 @@ static Pattern *pattern_of(Planner *planner, const Launch *launch) {
       return &planner->patterns[p];
   Pattern *pattern = &planner->patterns[planner->pattern_count];
   if (planner->pattern_count == MOST_PATTERNS || !is_divisible(launch->call) ||
-      launch->call->kernel->is_blocked || launch->call->kernel->is_uneven ||
+      schedule_of(launch->call->kernel)->is_blocked ||
+      schedule_of(launch->call->kernel)->is_uneven ||
       !place_launch(&planner->chain->grid, launch, &pattern->placed))
     return NULL;
   pattern->latest = -1;
@@ -201,6 +202,7 @@ static bool grow_chain(Planner *planner, LaunchCopy *const *launches, int count,
     *link = chain->length > 0 ? link[-1] : (Link){0};
     link->placed = pattern->placed;
     link->placed.launch = launch;
+    link->run_box = box_function_of(launch);
     Totals totals = planner->totals;
     if (!lean_link(planner, pattern, link, &totals))
       return false;

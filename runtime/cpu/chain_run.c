@@ -64,7 +64,7 @@ static void run_tile(const Chain *chain, const Part *rows, const Part *columns,
         acc2mncl_box box = call->box;
         if (narrow_box(&box, &link->placed.courses[0], row_pieces[r]) &&
             narrow_box(&box, &link->placed.courses[1], column_pieces[c]))
-          call->kernel->run_box(call->arguments, &box, partials);
+          link->run_box(call->arguments, &box, partials);
       }
   }
 }

@@ -58,7 +58,7 @@ static void note_threads(int threads) {
 }
 
 static void run_alone(const Launch *launch) {
-  note_threads(run_on_threads(launch->call, launch->partials, PLACE_DEVICE));
+  note_threads(run_on_threads(launch, PLACE_DEVICE));
 }
 
 /* Returns how many of the launches it ran. */
@@ -114,7 +114,10 @@ static void enqueue(const Launch *launch) {
 }
 
 /* Whether the kernel does nothing with memory, or with addresses, beyond what its operands say. */
-static bool is_transparent(const acc2mncl_call *call) {
+static bool is_transparent(const Launch *launch) {
+  const acc2mncl_call *call = launch->call;
+  if (box_function_of(launch) == schedule_of(call->kernel)->run_fast)
+    return true;
   for (int p = 0; p < call->kernel->parameter_count; p++) {
     int o = 0;
     while (o < call->operand_count && call->operands[o].parameter != p)
@@ -130,7 +133,7 @@ static const char *run(const Launch *launch) {
   bool is_idle = queued == 0 && !is_swapped(NULL);
   if (is_idle && (call->result_count > 0 || work_of(call) < LEAST_QUEUED_WORK)) {
     run_alone(launch);
-  } else if (!is_transparent(call)) {
+  } else if (!is_transparent(launch)) {
     drain();
     run_alone(launch);
   } else {

@@ -1,6 +1,7 @@
 /* Cuts a kernel's box into slices and shares them among OpenMP threads. */
 #include "runtime/cpu/threads.h"
 
+#include "runtime/core/footprint.h"
 #include "runtime/core/memory.h"
 #include "runtime/core/services.h"
 
@@ -87,16 +88,16 @@ static int axis_to_slice(const acc2mncl_call *call) {
 }
 
 static bool is_uneven(const acc2mncl_kernel *kernel) {
-  return kernel->is_uneven || kernel->needs & ACC2MNCL_NEEDS_DIVERGENCE;
+  return schedule_of(kernel)->is_uneven || kernel->needs & ACC2MNCL_NEEDS_DIVERGENCE;
 }
 
-/* Partial results belong to slices, so their number is the same for any number of threads. */
+/* A reduction has many slices, which keeps the rounding error of a long sum small. */
 static long count_slices(const acc2mncl_call *call, int axis) {
   const acc2mncl_kernel *kernel = call->kernel;
   if (kernel->axis_count == 0 || !is_divisible(call))
     return 1;
   double worthwhile = work_of(call) / (double)(LEAST_SLICE_WORK + partial_set_bytes(call));
-  long most = call->result_count  ? REDUCTION_SLICES
+  long most = call->result_count && !schedule_of(kernel)->is_blocked ? REDUCTION_SLICES
               : is_uneven(kernel) ? UNEVEN_SLICES_A_THREAD * omp_get_max_threads()
                                   : omp_get_max_threads();
   long slices = 1;
@@ -114,12 +115,24 @@ static acc2mncl_box slice_of(const acc2mncl_box *box, int axis, long slice, long
   return part;
 }
 
-static void run_box_at(Place place, const acc2mncl_call *call, const acc2mncl_box *box,
-                       void *const *partials) {
-  Place before = current_place;
-  current_place = place;
-  call->kernel->run_box(call->arguments, box, partials);
-  current_place = before;
+static bool has_mapped_operands(const Launch *launch) {
+  for (int o = 0; o < launch->call->operand_count; o++) {
+    const acc2mncl_operand *operand = &launch->call->operands[o];
+    const Buffer *buffer = launch->locations[o].buffer;
+    if (!buffer || buffer->is_borrowed || !has_footprint(launch->call, operand) ||
+        !encloses(bytes_at(buffer->start, buffer->bytes), footprint_of(launch->call, operand)))
+      return false;
+  }
+  return true;
+}
+
+acc2mncl_box_function *box_function_of(const Launch *launch) {
+  const acc2mncl_call *call = launch->call;
+  const acc2mncl_schedule *schedule = schedule_of(call->kernel);
+  bool is_fit = schedule->run_fast && !call->box.in_order && !call->breaks_assumption &&
+                (!schedule->needs_distinct_operands || has_distinct_operands(call)) &&
+                (!schedule->needs_mapped_operands || has_mapped_operands(launch));
+  return is_fit ? schedule->run_fast : call->kernel->run_box;
 }
 
 /* Neighbouring slices go to one thread, which finds them in its cache at the next launch. Uneven
@@ -131,11 +144,16 @@ static int owner_of_slice(const acc2mncl_kernel *kernel, long slice, long slices
   return turn < threads ? turn : 2 * threads - 1 - turn;
 }
 
-int run_on_threads(const acc2mncl_call *call, void *const *partials, Place place) {
+int run_on_threads(const Launch *launch, Place place) {
+  const acc2mncl_call *call = launch->call;
+  acc2mncl_box_function *run_box = box_function_of(launch);
   int axis = axis_to_slice(call);
   long slices = count_slices(call, axis);
   if (slices == 1) {
-    run_box_at(place, call, &call->box, partials);
+    Place before = current_place;
+    current_place = place;
+    run_box(call->arguments, &call->box, launch->partials);
+    current_place = before;
     return 1;
   }
   void **lists = create_partials(call, slices);
@@ -145,13 +163,16 @@ int run_on_threads(const acc2mncl_call *call, void *const *partials, Place place
     int thread = omp_get_thread_num(), threads = omp_get_num_threads();
     if (thread == 0)
       team = threads;
+    Place before = current_place;
+    current_place = place;
     for (long slice = 0; slice < slices; slice++) {
       if (owner_of_slice(call->kernel, slice, slices, threads) != thread)
         continue;
       acc2mncl_box box = slice_of(&call->box, axis, slice, slices);
-      run_box_at(place, call, &box, lists ? lists + slice * call->result_count : NULL);
+      run_box(call->arguments, &box, lists ? lists + slice * call->result_count : NULL);
     }
+    current_place = before;
   }
-  merge_partials(call, partials, lists, slices);
+  merge_partials(call, launch->partials, lists, slices);
   return team < slices ? team : (int)slices;
 }

@@ -2,9 +2,7 @@
 #ifndef RUNTIME_CPU_THREADS_H
 #define RUNTIME_CPU_THREADS_H
 
-#include "acc2mncl_kernel.h"
-
-#include <stdbool.h>
+#include "runtime/core/target.h"
 
 /* Whose data a thread's code is working on. */
 typedef enum { PLACE_HOST_CODE, PLACE_HOST_DEVICE, PLACE_DEVICE } Place;
@@ -18,6 +16,11 @@ void **create_partials(const acc2mncl_call *call, long sets);
 /* Combines the lists into `partials`, in order, and frees them. */
 void merge_partials(const acc2mncl_call *call, void *const *partials, void **lists, long sets);
 
+static inline const acc2mncl_schedule *schedule_of(const acc2mncl_kernel *kernel) {
+  static const acc2mncl_schedule plain;
+  return kernel->schedule ? kernel->schedule : &plain;
+}
+
 static inline long axis_length(const acc2mncl_box *box, int axis) {
   return box->greatest[axis] - box->least[axis] + 1;
 }
@@ -27,7 +30,11 @@ double work_of(const acc2mncl_call *call);
 /* Whether the box may be run in parts, in any order. */
 bool is_divisible(const acc2mncl_call *call);
 
-/* Combines into `partials`, in the same order on every run. Returns how many threads took part. */
-int run_on_threads(const acc2mncl_call *call, void *const *partials, Place place);
+/* The fastest function that is right for this launch. */
+acc2mncl_box_function *box_function_of(const Launch *launch);
+
+/* Combines into its partials, in the same order on every run. Returns how many threads took part.
+ */
+int run_on_threads(const Launch *launch, Place place);
 
 #endif

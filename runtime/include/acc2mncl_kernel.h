@@ -3,6 +3,7 @@
 #define ACC2MNCL_KERNEL_H
 
 #include "acc2mncl.h"
+#include "acc2mncl_vector.h"
 
 #pragma GCC visibility push(default)
 
@@ -77,6 +78,23 @@ typedef struct {
   int to, from;
 } acc2mncl_copy;
 
+/* Runs the box on the calling thread. partials[r] holds result r so far and is updated. */
+typedef void acc2mncl_box_function(const void *arguments, const acc2mncl_box *box,
+                                   void *const *partials);
+
+/* How the host's threads can best run a kernel. */
+typedef struct {
+  /* If not null, stands in for `run_box` when the operands are a true summary and the iterations
+     independent. It uses pointers only as the operands say. */
+  acc2mncl_box_function *run_fast;
+  _Bool needs_distinct_operands; /* `run_fast` does, if one of the two is written */
+  _Bool needs_mapped_operands;   /* `run_fast` may read anywhere within their bounds */
+  _Bool is_uneven;               /* the work of an iteration varies along the axes */
+  _Bool is_blocked;              /* it reuses data within a box, so boxes should be large */
+  int copy_count;                /* not 0 if the body is these copies and nothing else */
+  const acc2mncl_copy *copies;
+} acc2mncl_schedule;
+
 typedef struct {
   const char *name, *file;
   int line;
@@ -86,14 +104,9 @@ typedef struct {
   unsigned needs;
   _Bool is_speculative;
   int operations; /* a rough count of arithmetic per iteration; inner loops count 16 trips */
-  /* Runs the box on the calling thread. partials[r] holds result r so far and is updated. */
-  void (*run_box)(const void *arguments, const acc2mncl_box *box, void *const *partials);
+  acc2mncl_box_function *run_box;
   const void *device; /* the target's own description, or null if the host must run it */
-  /* For scheduling `run_box`. */
-  _Bool is_uneven;  /* the work of an iteration varies along the axes */
-  _Bool is_blocked; /* it reuses data within a box, so boxes should be large */
-  int copy_count;   /* not 0 if the body is these copies and nothing else */
-  const acc2mncl_copy *copies;
+  const acc2mncl_schedule *schedule; /* may be null */
 } acc2mncl_kernel;
 
 enum { ACC2MNCL_WHOLE = -1, ACC2MNCL_IRREGULAR = -2 };

@@ -1,0 +1,163 @@
+/* The form for bodies without loops. A row is run as whole vectors that start where the stored
+   array's do, with one masked vector at each end in place of scalar remainder loops. */
+#include "backends/cpu/accesses.h"
+
+#include "ir/build.h"
+#include "ir/walk.h"
+
+typedef struct {
+  const BoxFunction *function;
+  const FastPlan *plan;
+  const char *lanes, *lane, *start;
+  const char *lane_type; /* as wide as the data, so that masks need no conversion */
+} Row;
+
+/* Leaves the columns whose subscripts wrap to the plain function, and narrows the box. */
+static void split_off_edges(BoxFunction *function, int axis, const Dimension *dimension) {
+  Printer *printer = function->printer;
+  Arena *arena = printer_arena(printer);
+  const char *below = operand_text(printer, dimension->below, OP_SUBTRACT);
+  const char *last = format(arena, "%s - 1 - %s", operand_text(printer, dimension->period, OP_ADD),
+                            operand_text(printer, dimension->above, OP_SUBTRACT));
+  const char *inner = fresh_name(printer, "inner"), *edge = fresh_name(printer, "edge");
+  print_plain_escape(function,
+                     format(arena, "%s->greatest[%d] < %s || %s->least[%d] > %s || %s > %s",
+                            function->box, axis, below, function->box, axis, last, below, last));
+  print_line(printer, "acc2mncl_box %s = *%s, %s;", inner, function->box, edge);
+  for (int end = 0; end < 2; end++) {
+    const char *near = end ? "greatest" : "least", *far = end ? "least" : "greatest";
+    print_line(printer, "if (%s.%s[%d] %s %s) {", inner, near, axis, end ? ">" : "<",
+               end ? last : below);
+    print_line(printer, "%s = %s;", edge, inner);
+    print_line(printer, "%s.%s[%d] = %s;", inner, near, axis, end ? last : below);
+    print_line(printer, "%s.%s[%d] = %s.%s[%d] %s 1;", edge, far, axis, inner, near, axis,
+               end ? "+" : "-");
+    print_plain_call(function, format(arena, "&%s", edge));
+    print_line(printer, "}");
+  }
+  function->box = format(arena, "(&%s)", inner);
+}
+
+/* Subscripts of the other axes are wrapped by adding or taking away a single period. */
+static void require_one_turn(const BoxFunction *function, const Dimension *dimension) {
+  Printer *printer = function->printer;
+  const char *period = operand_text(printer, dimension->period, OP_MULTIPLY);
+  print_plain_escape(function, format(printer_arena(printer),
+                                      "%s->least[%d] + %s < %s || %s->greatest[%d] + %s >= 2L * %s",
+                                      function->box, dimension->axis, period,
+                                      operand_text(printer, dimension->below, OP_LESS),
+                                      function->box, dimension->axis,
+                                      operand_text(printer, dimension->above, OP_ADD), period));
+}
+
+static void handle_periods(BoxFunction *function, const FastPlan *plan) {
+  EACH (operand, plan->kernel->operands)
+    EACH (dimension, operand->dimensions)
+      if (dimension->period && dimension->axis == plan->lanes.axis)
+        split_off_edges(function, dimension->axis, dimension);
+      else if (dimension->period)
+        require_one_turn(function, dimension);
+}
+
+static void open_lane_loop(const Row *row) {
+  Printer *printer = row->function->printer;
+  print_line(printer, "ACC2MNCL_VECTOR_LOOP(%s)", row->lanes);
+  print_line(printer, "for (%s %s = 0; %s < %s; %s++) {", row->lane_type, row->lane, row->lane,
+             row->lanes, row->lane);
+}
+
+/* An access that walks along memory and whose address is known before the row starts, or NULL. */
+static const Expr *leading_access(const FastPlan *plan) {
+  Arena *arena = plan->unit->arena;
+  Exprs candidates = stores_in(arena, plan->body);
+  if (!candidates.count)
+    candidates = accesses_in(arena, plan->body);
+  EACH (access, candidates) {
+    Symbols used = {0};
+    collect_expr_symbols(arena, *access, &used);
+    bool is_known = is_contiguous(plan, &plan->lanes, *access);
+    EACH (symbol, used)
+      is_known &= *symbol == plan->lanes.position || (*symbol)->constant ||
+                  contains_symbol(plan->kernel->parameters, *symbol) ||
+                  mentions_axis(arena, plan->kernel, new_variable(arena, *symbol));
+    if (is_known && accesses_in(arena, new_expr_stmt(arena, *access)).count == 1)
+      return *access;
+  }
+  return NULL;
+}
+
+static void print_start(const Row *row, const char *low, const char *high) {
+  Printer *printer = row->function->printer;
+  const FastPlan *plan = row->plan;
+  const Expr *leader = leading_access(plan);
+  if (!leader) {
+    print_line(printer, "long %s = %s;", row->start, low);
+    return;
+  }
+  bind_name(printer, plan->lanes.position, low);
+  print_line(printer, "long %s = %s - acc2mncl_lead(&%s, %s, %s, %ld, %s - %s);", row->start, low,
+             expr_text(printer, lowered_expr(plan, leader)),
+             symbol_name(printer, operand_of(plan, leader)->pointer), row->lanes,
+             type_size(leader->type), high, low);
+}
+
+static void print_row(const Row *row) {
+  Printer *printer = row->function->printer;
+  const FastPlan *plan = row->plan;
+  const char *low = print_axis_end(row->function, plan->lanes.axis, true, basic_type(TYPE_LONG));
+  const char *high = print_axis_end(row->function, plan->lanes.axis, false, basic_type(TYPE_LONG));
+  const char *start = row->start, *lanes = row->lanes;
+  print_start(row, low, high);
+  bind_sweep(printer, &plan->lanes, start, row->lane);
+  print_line(printer, "for (;; %s += %s) {", start, lanes);
+  print_line(printer, "for (; %s >= %s && %s + %s <= %s + 1; %s += %s) {", start, low, start, lanes,
+             high, start, lanes);
+  open_lane_loop(row);
+  print_lowered(printer, plan, plan->body);
+  close_braces(printer, 2);
+  print_line(printer, "if (%s > %s) {", start, high);
+  print_line(printer, "break;");
+  print_line(printer, "}");
+  const char *from = fresh_name(printer, "from"), *to = fresh_name(printer, "to");
+  print_line(printer, "%s %s = %s < %s ? %s - %s : 0, %s = %s - %s < %s ? %s - %s : %s;",
+             row->lane_type, from, start, low, low, start, to, high, start, lanes, high, start,
+             lanes);
+  open_lane_loop(row);
+  print_line(printer, "if ((%s >= %s) & (%s <= %s)) {", row->lane, from, row->lane, to);
+  print_lowered(printer, plan, plan->body);
+  close_braces(printer, 3);
+}
+
+static void print_each_lane(const Row *row, const char *statement) {
+  Printer *printer = row->function->printer;
+  print_line(printer, "for (int %s = 0; %s < %s; %s++) {", row->lane, row->lane, row->lanes,
+             row->lane);
+  print_line(printer, "%s;", statement);
+  print_line(printer, "}");
+}
+
+void print_lanes(BoxFunction *function, const FastPlan *plan) {
+  Printer *printer = function->printer;
+  Arena *arena = printer_arena(printer);
+  const char *counter = plan->lanes.range->counter->name;
+  add_remark(plan->unit, plan->kernel->at, "%s: vector loop over %s", plan->kernel->name, counter);
+  handle_periods(function, plan);
+  load_results(function);
+  Row row = {.function = function, plan, .lane_type = plan->lane_bytes == 8 ? "long" : "int"};
+  row.lanes = fresh_name(printer, "LANES");
+  row.lane = fresh_name(printer, "lane");
+  row.start = fresh_name(printer, "%s_start", counter);
+  print_line(printer, "enum { %s = ACC2MNCL_VECTOR_BYTES / %ld };", row.lanes, plan->lane_bytes);
+  EACH (share, plan->shares) {
+    const char *name = fresh_name(printer, "%s_lanes", share->share->name);
+    print_line(printer, "%s[%s];", declaration_text(printer, share->share->type, name), row.lanes);
+    bind_name(printer, share->share, format(arena, "%s[%s]", name, row.lane));
+    print_each_lane(&row, format(arena, "%s = %s", symbol_name(printer, share->share),
+                                 expr_text(printer, share->start)));
+  }
+  open_axes(function, plan->lanes.axis);
+  print_row(&row);
+  close_braces(printer, plan->lanes.axis);
+  EACH (share, plan->shares)
+    print_each_lane(&row, expr_text(printer, share->fold->expr));
+}

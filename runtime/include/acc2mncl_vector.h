@@ -1,0 +1,51 @@
+/* What kernels' vector loops use on the cpu target. */
+#ifndef ACC2MNCL_VECTOR_H
+#define ACC2MNCL_VECTOR_H
+
+#if defined __AVX512F__
+enum { ACC2MNCL_VECTOR_BYTES = 64, ACC2MNCL_VECTOR_REGISTERS = 32 };
+#elif defined __AVX__
+enum { ACC2MNCL_VECTOR_BYTES = 32, ACC2MNCL_VECTOR_REGISTERS = 16 };
+#elif defined __aarch64__
+enum { ACC2MNCL_VECTOR_BYTES = 16, ACC2MNCL_VECTOR_REGISTERS = 32 };
+#else
+enum { ACC2MNCL_VECTOR_BYTES = 16, ACC2MNCL_VECTOR_REGISTERS = 16 };
+#endif
+
+/* A loop that is exactly one vector instruction wide. */
+#define ACC2MNCL_PRAGMA(text) _Pragma(#text)
+#define ACC2MNCL_VECTOR_LOOP(lanes) ACC2MNCL_PRAGMA(omp simd simdlen(lanes))
+#define ACC2MNCL_UNROLLED _Pragma("GCC unroll 8")
+
+/* As fmax and fmin, which compilers will not vectorise. */
+#define ACC2MNCL_EXTREME(name, Real, relation)                                                     \
+  __attribute__((always_inline)) static inline Real name(Real a, Real b) {                         \
+    return (a relation b) | (b != b) ? a : b;                                                      \
+  }
+ACC2MNCL_EXTREME(acc2mncl_fmax, double, >)
+ACC2MNCL_EXTREME(acc2mncl_fmin, double, <)
+ACC2MNCL_EXTREME(acc2mncl_fmaxf, float, >)
+ACC2MNCL_EXTREME(acc2mncl_fminf, float, <)
+
+/* For a subscript that is less than one period outside the array. */
+__attribute__((always_inline)) static inline long acc2mncl_wrap(long subscript, long period) {
+  return subscript + (-(long)(subscript < 0) & period) - (-(long)(subscript >= period) & period);
+}
+
+/* How many cells before `cell` its vector starts, in a row long enough to repay starting there. It
+   counts from the array's start, so that a reduction's order never depends on an address. */
+__attribute__((always_inline)) static inline long
+acc2mncl_lead(const void *cell, const void *array, long lanes, long cell_bytes, long length) {
+  unsigned long offset = (const char *)cell - (const char *)array;
+  return length >= 8 * lanes ? (long)(offset / cell_bytes % lanes) : 0;
+}
+
+/* Room for `trips` rows of a packed operand, or null. Release it with __builtin_free. */
+static inline void *acc2mncl_panel(long trips, long row_bytes) {
+  enum { MOST_BYTES = 64 << 20, ALIGNMENT = 64 };
+  if (trips <= 0 || trips > MOST_BYTES / row_bytes)
+    return 0;
+  return __builtin_aligned_alloc(ALIGNMENT, (trips * row_bytes + ALIGNMENT - 1) & -ALIGNMENT);
+}
+
+#endif
