@@ -114,6 +114,6 @@ void emit_regions(Unit *unit, Output *output) {
   OutputFile file = {.name = format(unit->arena, "%s_regions.c", unit->stem),
                      printed_text(printer),
                      FILE_GENERATED};
-  APPEND_WORDS(unit->arena, &file.flags, "-fopenmp", "-fno-math-errno");
+  APPEND_WORDS(unit->arena, &file.flags, "-fopenmp", "-fno-math-errno", "-fno-trapping-math");
   APPEND(unit->arena, output->files, file);
 }
