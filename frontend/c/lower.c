@@ -1,0 +1,47 @@
+/* Starting and abandoning a lowering. Whoever starts one decides what a failure means: an error
+   in a region, but only a missing body in a function that the host can also call. */
+#include "frontend/c/lower.h"
+
+enum { MAX_NESTING = 1000 };
+
+Failure attempt(Program *program, LoweringTask *task, void *context) {
+  Arena *arena = program->unit->arena;
+  Lowering *lowering = NEW(arena, Lowering, program, program->syntax, .arena = arena);
+  if (setjmp(lowering->escape) == 0)
+    task(lowering, context);
+  return lowering->failure;
+}
+
+void give_up(Lowering *lowering, Failure failure) {
+  lowering->failure = failure;
+  longjmp(lowering->escape, 1);
+}
+
+void refuse(Lowering *lowering, CXCursor at, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  const char *message = format_list(lowering->arena, pattern, arguments);
+  va_end(arguments);
+  give_up(lowering, (Failure){cursor_position(lowering, at), message});
+}
+
+Position cursor_position(const Lowering *lowering, CXCursor cursor) {
+  int offset = clang_isDeclaration(cursor.kind) ? offset_of(cursor) : begin_of(cursor);
+  Source *source = lowering->syntax->source;
+  const Marker *marker = line_at(source, offset)->marker;
+  return marker ? position_in_marker(marker, offset) : position_of(source, offset);
+}
+
+void descend(Lowering *lowering, CXCursor cursor) {
+  if (++lowering->depth > MAX_NESTING)
+    refuse(lowering, cursor, "device code may nest statements and operators at most %d deep",
+           MAX_NESTING);
+}
+
+void require_clean(Lowering *lowering, CXCursor code) {
+  const SyntaxError *error = error_between(lowering->syntax, begin_of(code), end_of(code));
+  if (error)
+    give_up(lowering,
+            (Failure){position_of(lowering->syntax->source, error->offset),
+                      format(lowering->arena, "not supported in device code: %s", error->message)});
+}
