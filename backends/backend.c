@@ -94,6 +94,7 @@ Symbols routine_globals(const Unit *unit) {
   return reach.globals;
 }
 
+#pragma weak emit_fortran_host
 bool emit_unit(Unit *unit, Output *output) {
   const Backend *backend = backend_of(unit->machine);
   if (backend->emit)
