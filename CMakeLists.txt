@@ -41,7 +41,7 @@ file(CONFIGURE OUTPUT generated/backends.def CONTENT "${backend_list}")
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS ir/*.c frontend/*.c passes/*.c backends/*.c)
 file(GLOB_RECURSE c_frontend_sources CONFIGURE_DEPENDS frontend/c/*.c)
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c)
-list(REMOVE_ITEM compiler_sources ${c_frontend_sources} "")
+list(REMOVE_ITEM compiler_sources ${c_frontend_sources})
 add_library(compiler SHARED ${compiler_sources} ${driver_sources})
 set_source_files_properties(driver/driver.c PROPERTIES
                             COMPILE_DEFINITIONS ACC2MNCL_VERSION="${PROJECT_VERSION}")
@@ -51,12 +51,11 @@ target_link_options(compiler INTERFACE -Wl,--allow-shlib-undefined)
 set_target_properties(compiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib/acc2mncl)
 
 # The driver loads this, and libclang with it, only for a C file that has directives.
-if(c_frontend_sources)
 add_library(c_frontend SHARED ${c_frontend_sources})
 target_include_directories(c_frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
 target_link_libraries(c_frontend PRIVATE compiler ${CLANG_LIBRARY} m)
+target_link_options(c_frontend PRIVATE LINKER:-Bsymbolic)
 set_target_properties(c_frontend PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib/acc2mncl)
-endif()
 
 set(programs acc2mncl acc2mncl-cc acc2mncl-fc)
 foreach(program ${programs})

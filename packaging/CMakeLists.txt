@@ -1,16 +1,13 @@
 # The installed tree and the Debian package. Every path in them is relative, so the tree can move.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/acc2mncl")
 install(TARGETS ${programs} DESTINATION bin)
-if(TARGET c_frontend)
 set_target_properties(c_frontend PROPERTIES INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS c_frontend DESTINATION lib/acc2mncl)
-endif()
 if(TARGET acc2mncl-check)
 set_target_properties(acc2mncl-check PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/acc2mncl"
                       INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS acc2mncl-check DESTINATION bin)
 endif()
-install(TARGETS compiler DESTINATION lib/acc2mncl)
+install(TARGETS compiler c_frontend DESTINATION lib/acc2mncl)
 install(TARGETS runtime DESTINATION lib)
 install(DIRECTORY ${ACC2MNCL_HEADER_DIRECTORY} DESTINATION include)
 
