@@ -51,7 +51,7 @@ static void print_record(Printer *printer, const Type *record) {
   long bit = 0;
   print_line(printer, "%s {", declaration_text(printer, record, ""));
   EACH (field, record->record.fields) {
-    const char *name = find_name(printer, field);
+    const char *name = name_given_to(printer, field);
     const char *text = declaration_text(printer, field->type, name ? name : field->name);
     long start = 8 * field->offset + field->bit_offset;
     if (is_spelt_out)
@@ -80,7 +80,7 @@ static const Type *below_pointers(const Type *type) {
 }
 
 static void name_record(Printer *printer, const Type *record) {
-  if (!is_record(record) || find_name(printer, record))
+  if (!is_record(record) || name_given_to(printer, record))
     return;
   take_name(printer, record, record->record.name);
   EACH (field, record->record.fields)
@@ -155,13 +155,13 @@ void print_function_definitions(Printer *printer, const Function *function) {
   if (printer->dialect.function && printer->dialect.function(printer, function))
     return;
   if (!function->body) {
-    if (!find_name(printer, function))
+    if (!name_given_to(printer, function))
       bind_function_name(printer, function, function->name);
     if (!is_math_function(function))
       print_prototype(printer, function, "", "");
     return;
   }
-  if (!find_name(printer, function))
+  if (!name_given_to(printer, function))
     take_name(printer, function, function->name);
   bool may_recurse = false;
   walk_stmt((Stmt **)&function->body, &(Visitor){find_routine_call, .context = &may_recurse});

@@ -69,7 +69,7 @@ const char *operator_spelling(Operator op) {
 
 static const char *base_type_text(Printer *printer, const Type *type) {
   if (is_record(type)) {
-    const char *name = find_name(printer, type);
+    const char *name = name_given_to(printer, type);
     return format(printer->arena, "%s %s", type->kind == TYPE_UNION ? "union" : "struct",
                   name ? name : type->record.name);
   }
@@ -198,7 +198,7 @@ static const char *unary_text(Printer *printer, const Expr *expr) {
 static const char *member_text(Printer *printer, const Expr *expr) {
   const Expr *base = expr->member.base;
   const Field *field = &base->type->record.fields.items[expr->member.field];
-  const char *name = find_name(printer, field);
+  const char *name = name_given_to(printer, field);
   bool is_arrow = base->kind == EXPR_INDEX && base->index.base->type->kind == TYPE_POINTER &&
                   base->index.subscript->kind == EXPR_INTEGER &&
                   base->index.subscript->integer == 0;

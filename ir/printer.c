@@ -128,7 +128,7 @@ void close_names(Printer *printer) {
   }
 }
 
-const char *find_name(const Printer *printer, const void *owner) {
+const char *name_given_to(const Printer *printer, const void *owner) {
   for (Name *name = printer->by_owner ? *owner_chain(printer, owner) : NULL; name;
        name = name->same_owner)
     if (name->owner == owner)
@@ -196,12 +196,12 @@ void bind_name(Printer *printer, const Symbol *symbol, const char *text) {
 }
 
 const char *symbol_name(Printer *printer, const Symbol *symbol) {
-  const char *name = find_name(printer, symbol);
+  const char *name = name_given_to(printer, symbol);
   return name ? name : symbol->name;
 }
 
 const char *function_name(Printer *printer, const Function *function) {
-  const char *name = find_name(printer, function);
+  const char *name = name_given_to(printer, function);
   return name ? name : function->name;
 }
 

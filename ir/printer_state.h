@@ -29,7 +29,7 @@ struct Printer {
   LIST(const void *) defined;
 };
 
-const char *find_name(const Printer *printer, const void *owner);
+const char *name_given_to(const Printer *printer, const void *owner);
 /* Neither a keyword nor reserved. */
 bool is_plain_name(const Printer *printer, const char *text);
 const char *take_name(Printer *printer, const void *owner, const char *wanted);
