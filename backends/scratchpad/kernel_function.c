@@ -154,7 +154,7 @@ static int view_rank(const Operand *operand) {
 }
 
 static int bounds_count(const Stages *stages) {
-  return (stages->kernel->axes.count ? stages->kernel->axes.count : 1) + (stages->loop != NULL);
+  return stages->kernel->axes.count + (stages->loop != NULL);
 }
 
 static long padded(long bytes) {

@@ -148,6 +148,25 @@ static Use describe_use(const acc2mncl_operand *operand, const Location *locatio
   return use;
 }
 
+static void order_axes(Job *job) {
+  int count = 0, *places = job->place_of_axis;
+  for (int axis = 0; axis < job->box.rank; axis++)
+    places[axis] = -1;
+  EACH_USE(use, job) {
+    for (int d = 0; use_writes(use) && d < use->grid.rank; d++)
+      if (use->axis[d] >= 0 && places[use->axis[d]] < 0)
+        places[use->axis[d]] = count++;
+  }
+  for (int axis = 0; axis < job->box.rank; axis++)
+    if (places[axis] < 0)
+      places[axis] = count++;
+  EACH_USE(use, job) {
+    for (int d = 0; d < use->grid.rank; d++)
+      if (use->axis[d] >= 0)
+        use->axis[d] = places[use->axis[d]];
+  }
+}
+
 Job *create_job(const Launch *launch) {
   const acc2mncl_call *call = launch->call;
   const acc2mncl_kernel *kernel = call->kernel;
@@ -164,11 +183,12 @@ Job *create_job(const Launch *launch) {
                .use_count = call->operand_count};
   if (kernel->argument_bytes)
     memcpy(job->arguments, call->arguments, kernel->argument_bytes);
-  for (int axis = 0; axis < kernel->axis_count; axis++) {
-    job->box.least[axis] = call->box.least[axis];
-    job->box.greatest[axis] = call->box.greatest[axis];
-  }
   for (int o = 0; o < call->operand_count; o++)
     job->uses[o] = describe_use(&call->operands[o], &launch->locations[o], &job->code->accesses[o]);
+  order_axes(job);
+  for (int axis = 0; axis < kernel->axis_count; axis++) {
+    job->box.least[job->place_of_axis[axis]] = call->box.least[axis];
+    job->box.greatest[job->place_of_axis[axis]] = call->box.greatest[axis];
+  }
   return job;
 }

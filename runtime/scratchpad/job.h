@@ -36,6 +36,9 @@ typedef struct {
   const acc2mncl_kernel *kernel;
   const acc2mncl_device_kernel *code;
   Box box; /* a kernel with no axes has one of a single step */
+  /* Where each of the kernel's axes is in `box`. They are put in the order of the dimensions that
+     they write, so that jobs on one array agree whatever the order of their loops. */
+  int place_of_axis[ACC2MNCL_MAX_AXES];
   bool is_serial;
   char *arguments;
   /* These are the launch's own, so a job with results cannot wait. */

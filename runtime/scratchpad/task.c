@@ -85,8 +85,9 @@ static bool is_paired(const Use *use, const Whereabouts *place) {
 /* The paired loop loads before it stores, so what it writes must have no other name. */
 static bool allows_pairs(const TaskOrder *order) {
   const Job *job = order->job;
+  int innermost = job->place_of_axis[greater(job->kernel->axis_count - 1, 0)];
   EACH_USE(use, job) {
-    bool moves_along_rows = use->axis[use->grid.rank - 1] == job->kernel->axis_count - 1;
+    bool moves_along_rows = use->axis[use->grid.rank - 1] == innermost;
     if (moves_along_rows && !is_paired(use, &order->places[use - job->uses]))
       return false;
     EACH_USE(other, job) {
@@ -101,29 +102,43 @@ static bool allows_pairs(const TaskOrder *order) {
 }
 
 /* The outermost axis that is long enough keeps each worker's cells together. */
-static void share_among_workers(const TaskOrder *order, Task *task) {
-  const Job *job = order->job;
-  for (int axis = 1; axis < job->kernel->axis_count; axis++) {
-    long width = box_width(&order->box, task->shared_axis);
-    if (width < 4L * board.chip->workers && box_width(&order->box, axis) > width)
+static void share_among_workers(const Job *job, const Bounds *box, Task *task) {
+  long widest = 0;
+  for (int axis = 0; axis < job->kernel->axis_count && widest < 4L * board.chip->workers; axis++)
+    if (box[axis].greatest - box[axis].least >= widest) {
+      widest = box[axis].greatest - box[axis].least + 1;
       task->shared_axis = axis;
-  }
+    }
   bool has_lock = board.chip->machine.addresses_global_memory;
   bool is_alone = job->is_serial || (job->kernel->needs & ACC2MNCL_NEEDS_ATOMICS && !has_lock);
-  task->workers =
-      is_alone ? 1 : lesser(board.chip->workers, box_width(&order->box, task->shared_axis));
+  task->workers = is_alone || !widest ? 1 : lesser(board.chip->workers, widest);
 }
 
-static char *pack_bounds(char *end, const TaskOrder *order) {
+/* Returns how many there are. */
+static int list_bounds(const TaskOrder *order, Bounds *bounds) {
+  const Job *job = order->job;
   const Box *box = &order->box;
-  int axes = order->job->kernel->axis_count ? order->job->kernel->axis_count : 1;
-  for (int d = 0; d < axes + order->job->code->has_sweep; d++) {
-    Bounds bounds = {INT64_MIN, INT64_MAX};
-    if (d < box->rank)
-      bounds = (Bounds){box->least[d], box->greatest[d]};
-    end = pack(end, &bounds, sizeof bounds);
+  int count = 0;
+  for (; count < job->kernel->axis_count; count++)
+    bounds[count] =
+        (Bounds){box->least[job->place_of_axis[count]], box->greatest[job->place_of_axis[count]]};
+  if (job->code->has_sweep) {
+    bounds[count] = order->carried ? (Bounds){box->least[count], box->greatest[count]}
+                                   : (Bounds){INT64_MIN, INT64_MAX};
+    count++;
   }
-  return end;
+  return count;
+}
+
+static char *pack_carried(char *end, const TaskOrder *order, int variable) {
+  const Job *job = order->job;
+  Whereabouts place = {0};
+  if (order->carried) {
+    place.tile.origin = order->carried[variable].origin;
+    for (int axis = 0; axis < job->kernel->axis_count; axis++)
+      place.tile.stride[axis] = order->carried[variable].stride[job->place_of_axis[axis]];
+  }
+  return pack_place(end, job->kernel->axis_count, &place, NULL);
 }
 
 static double iterations_of(const TaskOrder *order) {
@@ -146,23 +161,21 @@ void order_task(int unit, const TaskOrder *order) {
   const acc2mncl_kernel *kernel = job->kernel;
   int64_t record[board.program->task_bytes / sizeof(int64_t)];
   memset(record, 0, sizeof record);
-  char *bounds = (char *)record + sizeof(Task), *end = pack_bounds(bounds, order);
+  Bounds box[ACC2MNCL_MAX_AXES + 1] = {0};
   Task task = {.kernel = job->code->index,
                .flags = order->flags,
                .partials = order->partials,
                .partial_bytes = worker_bytes(job),
-               .bounds_count = (end - bounds) / sizeof(Bounds)};
+               .bounds_count = list_bounds(order, box)};
   if (board.chip->loads_pairs && allows_pairs(order))
     task.flags |= TASK_PAIRED;
-  share_among_workers(order, &task);
-  memcpy(record, &task, sizeof task);
+  share_among_workers(job, box, &task);
 
+  char *end = pack(pack((char *)record, &task, sizeof task), box, task.bounds_count * sizeof *box);
   for (int o = 0; o < job->use_count; o++)
     end = pack_place(end, job->uses[o].grid.rank, &order->places[o], job->uses[o].shift);
   for (int c = 0; c < job->code->carried_count; c++)
-    end = pack_place(end, kernel->axis_count,
-                     &(Whereabouts){.tile = order->carried ? order->carried[c] : (LocalTile){0}},
-                     NULL);
+    end = pack_carried(end, order, c);
   for (int p = 0; p < kernel->parameter_count; p++) {
     const acc2mncl_parameter *parameter = &kernel->parameters[p];
     if (!job->code->takes_parameter[p])
