@@ -119,7 +119,7 @@ static bool pass_on(const Options *options, Language language, Inputs inputs) {
 static const char *final_output(const Options *options, const Flag *input) {
   if (options->output)
     return options->output;
-  return format(options->arena, "./%s.%c", without_suffix(options->arena, basename(input->name)),
+  return format(options->arena, "%s.%c", without_suffix(options->arena, basename(input->name)),
                 options->stage == STAGE_ASSEMBLY ? 's' : 'o');
 }
 
