@@ -40,13 +40,8 @@ typedef struct {
   Link links[LONGEST_CHAIN];
 } Chain;
 
-/* What one thread can keep close at hand, in bytes. */
-typedef struct {
-  long own_bytes, shared_bytes;
-} Caches;
-
 /* Takes as many of the first launches as pays. With a length under 2, no chain can be made. */
-void plan_chain(LaunchCopy *const *launches, int count, int threads, Caches caches, Chain *chain);
+void plan_chain(LaunchCopy *const *launches, int count, int threads, Chain *chain);
 /* Only the last launch may have results. */
 void run_chain(const Chain *chain);
 

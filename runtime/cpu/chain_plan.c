@@ -1,6 +1,7 @@
 /* Decides how long a chain is, how its cuts lean, and how large its tiles are. */
 #include "runtime/cpu/chain.h"
 
+#include "runtime/cpu/caches.h"
 #include "runtime/cpu/threads.h"
 
 #include <stdlib.h>
@@ -9,9 +10,6 @@
 enum {
   MOST_PATTERNS = 48,
   MOST_ARRAYS = 64,
-  /* A box must repay the call that runs it, and a strip's rows the start of a vector loop. */
-  LEAST_BOX_ITERATIONS = 2048,
-  LEAST_STRIP_ITERATIONS = 512,
   /* A chain that uses its data fewer times than this is better off in the larger cache. */
   GOOD_REUSE = 4,
 };
@@ -157,7 +155,7 @@ static long quotient_up(long dividend, long divisor) {
 }
 
 static long wave_height(const Grid *grid, long width) {
-  return quotient_up(tune("BOX", LEAST_BOX_ITERATIONS), width * iterations_per_cell(grid));
+  return quotient_up(tune("BOX", cache_sizes()->least_box), width * iterations_per_cell(grid));
 }
 
 /* A wave's data stays in use until the last launch has passed over it. */
@@ -172,7 +170,7 @@ static double live_bytes(const Grid *grid, const Totals *totals, const Link *las
 static long narrowest_strip(const Grid *grid, const Totals *totals, const Link *last) {
   long width =
       larger(last->skews[1].back * tune("LEAN", 3) / 2,
-             quotient_up(tune("STRIP", LEAST_STRIP_ITERATIONS), iterations_per_cell(grid)));
+             quotient_up(tune("STRIP", cache_sizes()->least_strip), iterations_per_cell(grid)));
   bool seams_meet =
       totals->margins[1] &&
       2 * totals->margins[1] + last->skews[1].back + last->skews[1].forward >= grid_length(grid, 1);
@@ -233,18 +231,18 @@ static void start_chain(Planner *planner, Chain *chain) {
   planner->pattern_count = planner->array_count = chain->length = 0;
 }
 
-void plan_chain(LaunchCopy *const *launches, int count, int threads, Caches caches, Chain *chain) {
+void plan_chain(LaunchCopy *const *launches, int count, int threads, Chain *chain) {
   static Planner planner;
   start_chain(&planner, chain);
   chain->grid = choose_grid(launches, count);
   chain->slabs = threads;
   if (chain->grid.axes[0] == NO_AXIS)
     return;
-  double budget = (double)tune("OWN", caches.own_bytes);
+  double budget = (double)tune("OWN", cache_sizes()->own_bytes);
   if (grow_chain(&planner, launches, count, budget) &&
       planner.totals.used_bytes <= tune("REUSE", GOOD_REUSE) * planner.totals.distinct_bytes) {
     start_chain(&planner, chain);
-    budget = (double)tune("SHARED", caches.shared_bytes);
+    budget = (double)tune("SHARED", cache_sizes()->shared_bytes);
     grow_chain(&planner, launches, count, budget);
   }
   if (chain->length > 1)

@@ -3,6 +3,7 @@
 #include "runtime/core/footprint.h"
 #include "runtime/core/messages.h"
 #include "runtime/core/services.h"
+#include "runtime/cpu/caches.h"
 #include "runtime/cpu/chain.h"
 #include "runtime/cpu/swaps.h"
 #include "runtime/cpu/threads.h"
@@ -10,12 +11,9 @@
 
 #include <omp.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
   QUEUE_LENGTH = 512,
-  /* A smaller launch, in operations, is over sooner than it could be planned. */
-  LEAST_QUEUED_WORK = 1 << 16,
   /* A larger buffer is not kept for a queued launch after the program has released it. */
   LARGEST_KEPT_BYTES = 1 << 16,
 };
@@ -28,28 +26,10 @@ typedef struct {
 static LaunchCopy *queue[QUEUE_LENGTH];
 static int queued;
 static long generation = 1;
-static long own_cache_bytes, shared_cache_bytes;
-
-static long cache_bytes(int level, long usual) {
-  long bytes = sysconf(level);
-  return bytes > 0 ? bytes : usual;
-}
 
 static const Machine *open_cpu(const char *name) {
   (void)name;
   return &cpu_machine;
-}
-
-/* Part of each cache goes to data that is passing through, and to other programs. */
-static Caches usable_caches(int threads) {
-  enum { MOST_SHARED_BYTES = 6 << 20 };
-  if (!own_cache_bytes) {
-    own_cache_bytes = cache_bytes(_SC_LEVEL2_CACHE_SIZE, 512 << 10);
-    shared_cache_bytes = cache_bytes(_SC_LEVEL3_CACHE_SIZE, 8 << 20);
-  }
-  long share = shared_cache_bytes / 2 / threads;
-  return (Caches){own_cache_bytes * 3 / 4,
-                  own_cache_bytes + (share < MOST_SHARED_BYTES ? share : MOST_SHARED_BYTES)};
 }
 
 static void note_threads(int threads) {
@@ -66,7 +46,7 @@ static int run_first_chain(LaunchCopy *const *launches, int count) {
   static Chain chain;
   int threads = omp_get_max_threads();
   if (count > 1)
-    plan_chain(launches, count, threads, usable_caches(threads), &chain);
+    plan_chain(launches, count, threads, &chain);
   if (count == 1 || chain.length < 2) {
     run_alone(&launches[0]->launch);
     return 1;
@@ -131,7 +111,8 @@ static bool is_transparent(const Launch *launch) {
 static const char *run(const Launch *launch) {
   const acc2mncl_call *call = launch->call;
   bool is_idle = queued == 0 && !is_swapped(NULL);
-  if (is_idle && (call->result_count > 0 || work_of(call) < LEAST_QUEUED_WORK)) {
+  if (is_idle &&
+      (call->result_count > 0 || work_of(call) < (double)cache_sizes()->least_queued_work)) {
     run_alone(launch);
   } else if (!is_transparent(launch)) {
     drain();
