@@ -84,8 +84,7 @@ static Pattern *pattern_of(Planner *planner, const Launch *launch) {
       return &planner->patterns[p];
   Pattern *pattern = &planner->patterns[planner->pattern_count];
   if (planner->pattern_count == MOST_PATTERNS || !is_divisible(launch->call) ||
-      schedule_of(launch->call->kernel)->is_blocked ||
-      schedule_of(launch->call->kernel)->is_uneven ||
+      launch->call->kernel->schedule->is_blocked || launch->call->kernel->schedule->is_uneven ||
       !place_launch(&planner->chain->grid, launch, &pattern->placed))
     return NULL;
   pattern->latest = -1;

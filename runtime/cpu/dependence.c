@@ -166,11 +166,11 @@ static bool solve(const Address addresses[2], Level *levels, int count) {
   return true;
 }
 
-/* How far from the nearer end of the grid these positions reach. */
+/* How far from the nearer end of the grid these positions reach; 0 only if there are none. */
 static long margin_of(Bounds positions, Bounds grid) {
   if (is_empty(positions))
     return 0;
-  return smaller(positions.high - grid.low, grid.high - positions.low) + 1;
+  return larger(smaller(positions.high - grid.low, grid.high - positions.low), 0) + 1;
 }
 
 static void need_margin(Reach *reach, long margin) {

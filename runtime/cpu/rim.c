@@ -165,13 +165,15 @@ static const acc2mncl_kernel *rim_kernel(int rank) {
   static const acc2mncl_parameter parameters[] = {
       {"to", offsetof(RimArguments, to), sizeof(char *), ACC2MNCL_BYTES, true},
       {"from", offsetof(RimArguments, from), sizeof(char *), ACC2MNCL_BYTES, true}};
+  static const acc2mncl_schedule schedule;
   static acc2mncl_kernel kernels[ACC2MNCL_MAX_AXES + 1];
   kernels[rank] = (acc2mncl_kernel){.name = "rim",
                                     .axis_count = rank,
                                     .parameter_count = 2,
                                     .parameters = parameters,
                                     .argument_bytes = sizeof(RimArguments),
-                                    .run_box = move_rim};
+                                    .run_box = move_rim,
+                                    .schedule = &schedule};
   return &kernels[rank];
 }
 

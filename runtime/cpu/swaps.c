@@ -5,7 +5,6 @@
 #include "runtime/core/messages.h"
 #include "runtime/core/services.h"
 #include "runtime/cpu/rim.h"
-#include "runtime/cpu/threads.h"
 
 enum { MOST_SWAPPED = 64 };
 
@@ -92,9 +91,9 @@ static bool find_overwritten(LaunchCopy *const *queued, int count, const Buffer 
    the source at all, and sets `cells` to none unless it overwrites it. */
 static bool is_used_by_later_copy(const LaunchCopy *launch, int index, Cells *cells) {
   const acc2mncl_kernel *kernel = launch->call.kernel;
-  const Buffer *source = launch->locations[schedule_of(kernel)->copies[index].from].buffer;
-  for (int c = index + 1; c < schedule_of(kernel)->copy_count; c++) {
-    acc2mncl_copy copy = schedule_of(kernel)->copies[c];
+  const Buffer *source = launch->locations[kernel->schedule->copies[index].from].buffer;
+  for (int c = index + 1; c < kernel->schedule->copy_count; c++) {
+    acc2mncl_copy copy = kernel->schedule->copies[c];
     bool reads = launch->locations[copy.from].buffer == source;
     if (!reads && launch->locations[copy.to].buffer != source)
       continue;
@@ -113,7 +112,7 @@ static bool can_trade(const Buffer *to, const Buffer *from) {
 
 static bool plan_swap(LaunchCopy *const *queued, int count, int index, Rim *rim) {
   const LaunchCopy *launch = queued[0];
-  acc2mncl_copy copy = schedule_of(launch->call.kernel)->copies[index];
+  acc2mncl_copy copy = launch->call.kernel->schedule->copies[index];
   Buffer *source = launch->locations[copy.from].buffer;
   Cells copied, read, overwritten;
   if (!can_trade(launch->locations[copy.to].buffer, source) ||
@@ -139,7 +138,7 @@ static bool has_aligned_copies(const LaunchCopy *launch) {
 }
 
 static bool plan_swaps(LaunchCopy *const *queued, int count, Rim *rims) {
-  int copies = schedule_of(queued[0]->call.kernel)->copy_count;
+  int copies = queued[0]->call.kernel->schedule->copy_count;
   if (copies == 0 || copies > MOST_COPIES || lodging_count + 2 * copies >= MOST_SWAPPED ||
       !has_aligned_copies(queued[0]))
     return false;
@@ -159,9 +158,9 @@ int relocate_launch(LaunchCopy *const *queued, int count, LaunchCopy **relocated
   }
   const acc2mncl_kernel *kernel = launch->call.kernel;
   int made = 0;
-  for (int c = 0; c < schedule_of(kernel)->copy_count; c++) {
-    Buffer *to = launch->locations[schedule_of(kernel)->copies[c].to].buffer;
-    Buffer *from = launch->locations[schedule_of(kernel)->copies[c].from].buffer;
+  for (int c = 0; c < kernel->schedule->copy_count; c++) {
+    Buffer *to = launch->locations[kernel->schedule->copies[c].to].buffer;
+    Buffer *from = launch->locations[kernel->schedule->copies[c].from].buffer;
     trace((Site){kernel->file, kernel->line}, "'%s' and '%s' are swapped, not copied", to->name,
           from->name);
     if (!rims[c].is_empty)

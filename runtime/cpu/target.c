@@ -96,7 +96,7 @@ static void enqueue(const Launch *launch) {
 /* Whether the kernel does nothing with memory, or with addresses, beyond what its operands say. */
 static bool is_transparent(const Launch *launch) {
   const acc2mncl_call *call = launch->call;
-  if (box_function_of(launch) == schedule_of(call->kernel)->run_fast)
+  if (box_function_of(launch) == call->kernel->schedule->run_fast)
     return true;
   for (int p = 0; p < call->kernel->parameter_count; p++) {
     int o = 0;

@@ -88,7 +88,7 @@ static int axis_to_slice(const acc2mncl_call *call) {
 }
 
 static bool is_uneven(const acc2mncl_kernel *kernel) {
-  return schedule_of(kernel)->is_uneven || kernel->needs & ACC2MNCL_NEEDS_DIVERGENCE;
+  return kernel->schedule->is_uneven || kernel->needs & ACC2MNCL_NEEDS_DIVERGENCE;
 }
 
 /* A reduction has many slices, which keeps the rounding error of a long sum small. */
@@ -97,7 +97,7 @@ static long count_slices(const acc2mncl_call *call, int axis) {
   if (kernel->axis_count == 0 || !is_divisible(call))
     return 1;
   double worthwhile = work_of(call) / (double)(LEAST_SLICE_WORK + partial_set_bytes(call));
-  long most = call->result_count && !schedule_of(kernel)->is_blocked ? REDUCTION_SLICES
+  long most = call->result_count && !kernel->schedule->is_blocked ? REDUCTION_SLICES
               : is_uneven(kernel) ? UNEVEN_SLICES_A_THREAD * omp_get_max_threads()
                                   : omp_get_max_threads();
   long slices = 1;
@@ -128,7 +128,7 @@ static bool has_mapped_operands(const Launch *launch) {
 
 acc2mncl_box_function *box_function_of(const Launch *launch) {
   const acc2mncl_call *call = launch->call;
-  const acc2mncl_schedule *schedule = schedule_of(call->kernel);
+  const acc2mncl_schedule *schedule = call->kernel->schedule;
   bool is_fit = schedule->run_fast && !call->box.in_order && !call->breaks_assumption &&
                 (!schedule->needs_distinct_operands || has_distinct_operands(call)) &&
                 (!schedule->needs_mapped_operands || has_mapped_operands(launch));

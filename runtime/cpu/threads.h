@@ -16,11 +16,6 @@ void **create_partials(const acc2mncl_call *call, long sets);
 /* Combines the lists into `partials`, in order, and frees them. */
 void merge_partials(const acc2mncl_call *call, void *const *partials, void **lists, long sets);
 
-static inline const acc2mncl_schedule *schedule_of(const acc2mncl_kernel *kernel) {
-  static const acc2mncl_schedule plain;
-  return kernel->schedule ? kernel->schedule : &plain;
-}
-
 static inline long axis_length(const acc2mncl_box *box, int axis) {
   return box->greatest[axis] - box->least[axis] + 1;
 }

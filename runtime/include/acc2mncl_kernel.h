@@ -106,7 +106,7 @@ typedef struct {
   int operations; /* a rough count of arithmetic per iteration; inner loops count 16 trips */
   acc2mncl_box_function *run_box;
   const void *device; /* the target's own description, or null if the host must run it */
-  const acc2mncl_schedule *schedule; /* may be null */
+  const acc2mncl_schedule *schedule;
 } acc2mncl_kernel;
 
 enum { ACC2MNCL_WHOLE = -1, ACC2MNCL_IRREGULAR = -2 };

@@ -57,6 +57,7 @@ static void run_box(const void *arguments, const acc2mncl_box *box, void *const 
 static const acc2mncl_parameter parameters[] = {
     {"to", offsetof(Step, to), sizeof(void *), ACC2MNCL_BYTES, true},
     {"from", offsetof(Step, from), sizeof(void *), ACC2MNCL_BYTES, true}};
+static const acc2mncl_schedule computing;
 static const acc2mncl_schedule copying = {.copy_count = 1, .copies = &(acc2mncl_copy){0, 1}};
 
 #define KERNEL(axes, how)                                                                          \
@@ -64,8 +65,8 @@ static const acc2mncl_schedule copying = {.copy_count = 1, .copies = &(acc2mncl_
     .name = "step", .axis_count = (axes), .parameter_count = 2, .parameters = parameters,          \
     .argument_bytes = sizeof(Step), .operations = 8, .run_box = run_box, .schedule = (how)         \
   }
-static const acc2mncl_kernel kernels[] = {KERNEL(2, NULL), KERNEL(2, NULL), KERNEL(2, &copying),
-                                          KERNEL(1, &copying)};
+static const acc2mncl_kernel kernels[] = {KERNEL(2, &computing), KERNEL(2, &computing),
+                                          KERNEL(2, &copying), KERNEL(1, &copying)};
 
 static acc2mncl_box box_of(const Step *step) {
   return (acc2mncl_box){.least = {step->least[0], step->least[1]},
