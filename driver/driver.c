@@ -9,7 +9,7 @@
 #include <string.h>
 
 static const char help[] =
-    "usage: acc2mncl [options] FILE -o DIR   write host and device sources and a Makefile\n"
+    "usage: acc2mncl [options] FILE -o DIR   write the sources and a Makefile\n"
     "       acc2mncl-cc, acc2mncl-fc ...     stand in for cc and gfortran\n"
     "\n"
     "  --target=NAME       mncore (the default), or another of --list-targets\n"

@@ -207,7 +207,7 @@ static const char *check_kernel(const Kernel *kernel) {
 
 static bool is_reduction_operator(Operator op) {
   return op == OP_ADD || op == OP_MULTIPLY || (op >= OP_BIT_AND && op <= OP_OR) || op == OP_MIN ||
-         op == OP_MAX || op == OP_EQUAL || op == OP_NOT_EQUAL;
+         op == OP_MAX || op == OP_EQUAL || op == OP_NOT_EQUAL || op == OP_PICK;
 }
 
 static const char *check_clause(const Clause *clause) {
@@ -262,10 +262,8 @@ static const char *check_rules(const Shape *shape, const void *node, const Place
     return check_range(node);
   if (shape == &kernel_shape)
     return check_kernel(node);
-  if (shape == &result_shape) {
-    Operator op = ((const Result *)node)->op;
-    return is_reduction_operator(op) || op == OP_PICK ? NULL : "a result has no way to combine";
-  }
+  if (shape == &result_shape)
+    return is_reduction_operator(((const Result *)node)->op) ? NULL : "a result cannot be combined";
   if (shape == &clause_shape)
     return check_clause(node);
   if (shape == &piece_shape)

@@ -60,7 +60,8 @@ LD_DEBUG=files acc2mncl-cc --target=cpu -c scale.c 2>loaded
 grep -q libclang loaded
 
 # More words than a command line holds.
-yes -- "-L$PWD/$(printf '%0200d' 0)" | head -n 1500 >long.rsp || true
+ar rc empty.a
+yes "$(printf "./%.0s" {1..1000})empty.a" | head -n 1500 >long.rsp || true
 acc2mncl-cc @long.rsp main.o scale.o
 offloads_and_prints 42 ./a.out
 
