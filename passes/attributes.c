@@ -4,6 +4,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/flow.h"
 #include "passes/analysis/reduction.h"
 #include "passes/rewrite.h"
 #include "passes/steps.h"
@@ -225,9 +226,12 @@ static void assign_attributes(Sharing *sharing) {
   Region *region = sharing->region;
   Symbols used = free_symbols(arena, region->body),
           assigned = assigned_symbols(arena, region->body);
-  EACH (symbol, used)
+  EACH (symbol, used) {
     if (!(*symbol)->constant)
       assign_attribute(sharing, *symbol, assigned);
+    /* The host hands one region's value on to the next. */
+    (*symbol)->read_by_host |= first_use(arena, region->body, *symbol) == USE_READS;
+  }
   repeat_for_gangs(sharing);
   EACH (symbol, used)
     if (is_record((*symbol)->type) && !(*symbol)->constant &&

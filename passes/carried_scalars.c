@@ -137,7 +137,7 @@ static bool is_used_after(Unit *unit, const Region *region, const Place *place,
                           const Symbol *symbol) {
   Stmt *loop = *place->slot;
   *place->slot = new_block(unit->arena, loop->at, (Stmts){0});
-  bool is_live = is_live_after(unit, region, place, symbol);
+  bool is_live = is_live_after(unit->arena, region, place, symbol);
   *place->slot = loop;
   return is_live;
 }

@@ -116,10 +116,45 @@ static bool is_invariant(const Counting *counting, const Stmt *loop, const Expr 
          !may_change(counting->unit->arena, loop->repeat.body, expr);
 }
 
+/* `i < n && more` counts to n, and leaves early. */
+static Stmt *early_exit(Arena *arena, const Expr *test, Range *range) {
+  if (test->kind != EXPR_BINARY || test->binary.op != OP_AND || has_side_effects(test))
+    return NULL;
+  Expr *left = test->binary.left, *right = test->binary.right;
+  Expr *other = read_test(arena, left, range)    ? right
+                : read_test(arena, right, range) ? left
+                                                 : NULL;
+  if (!other)
+    return NULL;
+  return new_if(arena, new_unary(arena, OP_NOT, other),
+                NEW(arena, Stmt, .kind = STMT_BREAK, test->at), NULL);
+}
+
+/* A `while` whose body ends by stepping a variable of its condition is a `for` without a start. */
+static void take_advance_from_body(Arena *arena, Stmt *loop) {
+  Stmt *body = loop->repeat.body;
+  if (loop->repeat.advance || body->kind != STMT_BLOCK || !body->block.count ||
+      (jumps_of(arena, body) & ~JUMPS_BREAK))
+    return;
+  const Stmt *last = body->block.items[body->block.count - 1];
+  const Expr *stepped = last->kind == STMT_EXPR ? stored_lvalue(last->expr) : NULL;
+  if (!stepped || stepped->kind != EXPR_VARIABLE || !is_integer(stepped->type) ||
+      !expr_mentions(loop->repeat.condition, stepped->variable))
+    return;
+  Symbols declared = declared_symbols(arena, body);
+  EACH (symbol, declared)
+    if (stmt_mentions(last, *symbol))
+      return;
+  loop->repeat.advance = last->expr;
+  body->block.count--;
+}
+
 static void count_loop(const Counting *counting, Stmt **slot) {
   Arena *arena = counting->unit->arena;
   Stmt *loop = *slot;
   const Expr *countdown = loop->repeat.condition ? countdown_step(loop) : NULL;
+  if (!countdown)
+    take_advance_from_body(arena, loop);
   const Expr *advance = countdown ? countdown : loop->repeat.advance;
   const Expr *stepped = advance ? stored_lvalue(advance) : NULL;
   if (!loop->repeat.condition || !stepped || stepped->kind != EXPR_VARIABLE ||
@@ -135,14 +170,17 @@ static void count_loop(const Counting *counting, Stmt **slot) {
     range.descending = true;
     range.last = signed_value(arena, loop->repeat.condition->binary.right);
   }
+  Stmt *leave = range.step && !countdown ? early_exit(arena, loop->repeat.condition, &range) : NULL;
   if (!range.step || !is_integer(range.first->type) || has_side_effects(range.first) ||
-      (countdown ? !range.declares : !read_test(arena, loop->repeat.condition, &range)) ||
+      (countdown ? !range.declares : !leave && !read_test(arena, loop->repeat.condition, &range)) ||
       !is_invariant(counting, loop, range.last, range.counter) ||
       !is_invariant(counting, loop, range.step, range.counter) ||
       contains_symbol(assigned_symbols(arena, loop->repeat.body), range.counter))
     return;
   range.first = signed_value(arena, range.first);
-  Stmt *counted = NEW(arena, Stmt, STMT_LOOP, loop->at, .loop = {range, loop->repeat.body});
+  Stmt *counted = NEW(
+      arena, Stmt, STMT_LOOP, loop->at,
+      .loop = {range, leave ? new_sequence(arena, leave, loop->repeat.body) : loop->repeat.body});
   if (countdown) {
     Symbol *counter = counted->loop.range.counter =
         new_local(arena, range.counter->name, basic_type(TYPE_LONG), loop->at);

@@ -27,7 +27,7 @@ typedef struct {
   Pins pins;
   LIST(Use) uses;
   LIST(Group) groups;
-  long anchors[MAX_AXES]; /* the first store's constant offsets, which reads are measured from */
+  Polynomial anchors[MAX_AXES]; /* the first store's shifts, which loads share if they can */
 } Grouping;
 
 static int rank_of(const Use *use) {
@@ -85,14 +85,11 @@ static Polynomial shift_for(const Grouping *grouping, const Use *use, const Rela
     return (Polynomial){0};
   if (use->access->writes && is_single(offsets))
     return offsets.low;
-  Polynomial anchor = constant_polynomial(algebra, grouping->anchors[relation->axis]);
-  if (!differ_by_constant(algebra, offsets.high, offsets.low, &span))
+  Polynomial anchor = grouping->anchors[relation->axis];
+  if (!differ_by_constant(algebra, offsets.high, offsets.low, &span) ||
+      is_near(algebra, offsets.low, anchor) || is_near(algebra, offsets.high, anchor))
     return anchor;
-  Polynomial aligned = add_scaled(
-      algebra, plus_constant(algebra, offsets.low, -constant_part(offsets.low)), 1, anchor);
-  return is_near(algebra, offsets.low, aligned) || is_near(algebra, offsets.high, aligned)
-             ? aligned
-             : offsets.low;
+  return is_near(algebra, offsets.low, (Polynomial){0}) ? (Polynomial){0} : offsets.low;
 }
 
 static bool can_merge(const Grouping *grouping, const Group *group, const Use *use, int dimension) {
@@ -172,9 +169,8 @@ static void place(Grouping *grouping, Use *use) {
     }
     group->merged[dimension] = *own;
     group->shifts[dimension] = shift_for(grouping, use, own);
-    if (!use->operand && group->is_written && own->kind == DIMENSION_FOLLOWS &&
-        labs(constant_part(own->offsets.low)) <= WIDEST_HALO)
-      grouping->anchors[own->axis] = constant_part(group->shifts[dimension]);
+    if (!use->operand && group->is_written && own->kind == DIMENSION_FOLLOWS)
+      grouping->anchors[own->axis] = group->shifts[dimension];
   }
 }
 

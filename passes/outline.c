@@ -140,7 +140,7 @@ static Stmt *outline_once(const Outliner *outliner, const Place *place) {
     if (symbol->type->kind == TYPE_ARRAY || !contains_symbol(assigned, symbol))
       continue;
     Use use = first_use(arena, body, symbol);
-    bool is_live = is_live_after(outliner->unit, outliner->region, place, symbol);
+    bool is_live = is_live_after(outliner->unit->arena, outliner->region, place, symbol);
     if (is_live && use != USE_KILLS) {
       given = new_local(arena, format(arena, "%s_before", symbol->name), symbol->type, symbol->at);
       APPEND(arena, before, new_declare(arena, given, new_variable(arena, symbol)));

@@ -24,11 +24,11 @@ static bool is_inside_loop(const Place *place) {
    perfect. */
 static bool needs_final_value(const Privatising *state, const Place *place, const Symbol *counter) {
   if (!is_inside_loop(place))
-    return is_live_after(state->unit, state->region, place, counter);
+    return is_live_after(state->unit->arena, state->region, place, counter);
   Region unshared = *state->region;
   unshared.directive = NEW(state->unit->arena, Directive, .kind = DIRECTIVE_PARALLEL);
   add_implicit_clause(state->unit->arena, unshared.directive, CLAUSE_PRIVATE, (Symbol *)counter);
-  return is_live_after(state->unit, &unshared, place, counter);
+  return is_live_after(state->unit->arena, &unshared, place, counter);
 }
 
 /* Returns the statement that gives the old counter its final value, if one is needed. */
@@ -73,7 +73,7 @@ static void own_variables(const Privatising *state, const Place *place) {
     bool is_temporary = !item && is_scalar((*symbol)->type) && contains_symbol(assigned, *symbol) &&
                         !find_item(directive, CLAUSE_REDUCTION, *symbol) &&
                         first_use(arena, loop->loop.body, *symbol) != USE_READS &&
-                        !is_live_after(state->unit, state->region, place, *symbol);
+                        !is_live_after(state->unit->arena, state->region, place, *symbol);
     /* A loop that runs in order shares one copy among its trips, as does one that only reads. */
     bool keeps_value =
         is_scalar((*symbol)->type) && (!item || !item->sections.count) &&

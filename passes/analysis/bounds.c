@@ -6,14 +6,41 @@
 
 enum { MAX_CASES = 16, MAX_ELIMINATIONS = 64 };
 
+typedef LIST(Polynomial) Polynomials;
+
+/* Takes nested minima or maxima apart, and keeps one of any two that differ by a constant. */
+static void add_contender(Algebra *algebra, Operator op, Polynomials *contenders,
+                          Polynomial value) {
+  const Expr *atom = sole_atom(algebra, value);
+  if (atom && atom->kind == EXPR_BINARY && atom->binary.op == op) {
+    add_contender(algebra, op, contenders, polynomial_of(algebra, atom->binary.left));
+    add_contender(algebra, op, contenders, polynomial_of(algebra, atom->binary.right));
+    return;
+  }
+  long gap;
+  EACH (contender, *contenders)
+    if (differ_by_constant(algebra, value, *contender, &gap)) {
+      *contender = (gap < 0) == (op == OP_MIN) ? value : *contender;
+      return;
+    }
+  APPEND(algebra->arena, *contenders, value);
+}
+
+static Expr *extreme_expr(Algebra *algebra, Operator op, const Polynomial *contenders, int count) {
+  if (count == 1)
+    return polynomial_expr(algebra, *contenders, true);
+  return new_binary(algebra->arena, op, extreme_expr(algebra, op, contenders, count / 2),
+                    extreme_expr(algebra, op, contenders + count / 2, count - count / 2));
+}
+
 static Polynomial extreme(Nest *nest, Operator op, Polynomial first, Polynomial second) {
   Algebra *algebra = &nest->algebra;
-  long gap;
-  if (differ_by_constant(algebra, first, second, &gap))
-    return (gap < 0) == (op == OP_MIN) ? first : second;
-  return polynomial_of(algebra,
-                       new_binary(algebra->arena, op, polynomial_expr(algebra, first, true),
-                                  polynomial_expr(algebra, second, true)));
+  Polynomials contenders = {0};
+  add_contender(algebra, op, &contenders, first);
+  add_contender(algebra, op, &contenders, second);
+  if (contenders.count == 1)
+    return contenders.items[0];
+  return polynomial_of(algebra, extreme_expr(algebra, op, contenders.items, contenders.count));
 }
 
 Interval hull(Nest *nest, Interval first, Interval second) {

@@ -102,18 +102,6 @@ bool is_shared(const Region *region, const Symbol *symbol) {
          !find_item(region->directive, CLAUSE_FIRSTPRIVATE, symbol);
 }
 
-static bool is_read_after_region(Unit *unit, const Region *region, const Symbol *symbol) {
-  if (!is_shared(region, symbol))
-    return false;
-  if (symbol->read_by_host)
-    return true;
-  EACH (piece, unit->pieces)
-    if (piece->kind == PIECE_REGION &&
-        first_use(unit->arena, piece->region->body, symbol) == USE_READS)
-      return true;
-  return false;
-}
-
 static bool has_label(Stmts statements) {
   EACH (stmt, statements)
     if ((*stmt)->kind == STMT_LABEL)
@@ -121,8 +109,8 @@ static bool has_label(Stmts statements) {
   return false;
 }
 
-bool is_live_after(Unit *unit, const Region *region, const Place *place, const Symbol *symbol) {
-  Arena *arena = unit->arena;
+bool is_live_after(Arena *arena, const Region *region, const Place *place, const Symbol *symbol) {
+
   bool may_have_jumped = false;
   for (; place->outer; place = place->outer) {
     const Stmt *outer = *place->outer->slot;
@@ -141,7 +129,7 @@ bool is_live_after(Unit *unit, const Region *region, const Place *place, const S
         return true;
     }
   }
-  return is_read_after_region(unit, region, symbol);
+  return is_shared(region, symbol) && symbol->read_by_host;
 }
 
 typedef struct {

@@ -21,7 +21,7 @@ typedef struct Place {
 
 /* Whether the value that the variable has after the statement may be read, by the region or, once
    copied out, by the host. */
-bool is_live_after(Unit *unit, const Region *region, const Place *place, const Symbol *symbol);
+bool is_live_after(Arena *arena, const Region *region, const Place *place, const Symbol *symbol);
 
 /* Calls `visit` for each statement directly inside the one at `place`. */
 void visit_inner_places(const Place *place, void (*visit)(const Place *inner, void *context),

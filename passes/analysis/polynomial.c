@@ -256,3 +256,9 @@ Polynomial replace_atom(Algebra *algebra, Polynomial polynomial, int atom, Polyn
   return add_scaled(algebra, polynomial, 1,
                     product(algebra, coefficient_of(algebra, polynomial, atom), change));
 }
+
+const Expr *sole_atom(const Algebra *algebra, Polynomial polynomial) {
+  const Term *term = polynomial.count == 1 ? polynomial.items : NULL;
+  return term && term->degree == 1 && term->coefficient == 1 ? algebra->atoms.items[term->atoms[0]]
+                                                             : NULL;
+}

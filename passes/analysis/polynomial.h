@@ -41,6 +41,8 @@ long constant_part(Polynomial polynomial);
 /* Whether left - right is a constant, and which. */
 bool differ_by_constant(Algebra *algebra, Polynomial left, Polynomial right, long *gap);
 bool same_polynomial(Polynomial left, Polynomial right);
+/* The atom that the polynomial is, or NULL. */
+const Expr *sole_atom(const Algebra *algebra, Polynomial polynomial);
 bool term_has_atom(const Term *term, int atom);
 bool has_atom(Polynomial polynomial, int atom);
 /* The polynomial that multiplies the atom. */

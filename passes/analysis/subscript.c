@@ -37,11 +37,6 @@ static bool offset_bounds(const Trial *trial, const Case *arm, bool is_one_of_se
          is_near(&nest->algebra, offsets->low, offsets->high);
 }
 
-static const Expr *sole_atom(const Nest *nest, Polynomial value) {
-  bool is_sole = value.count == 1 && value.items[0].degree == 1 && value.items[0].coefficient == 1;
-  return is_sole ? nest->algebra.atoms.items[value.items[0].atoms[0]] : NULL;
-}
-
 /* A congruent value without whole periods or inner remainders: `i - 1` for `(i - 1) % n + n`. */
 static Polynomial reduced(Nest *nest, Polynomial value, Polynomial period) {
   Algebra *algebra = &nest->algebra;
@@ -63,7 +58,7 @@ static Polynomial reduced(Nest *nest, Polynomial value, Polynomial period) {
 
 static bool follows_by_remainder(const Trial *trial, Polynomial value, Relation *relation) {
   Nest *nest = trial->nest;
-  const Expr *atom = sole_atom(nest, value);
+  const Expr *atom = sole_atom(&nest->algebra, value);
   Remainder remainder;
   Interval dividend;
   if (!atom || !is_remainder(nest, atom, &remainder) || !remainder.period.count ||
