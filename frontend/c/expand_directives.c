@@ -26,7 +26,7 @@ static const char *text_to_expand(const Source *source, const char *text) {
   for (Token token = next_token(&cursor); token.kind != TOKEN_END; token = next_token(&cursor)) {
     const char *after = cursor;
     depth += token_is(token, "(") - token_is(token, ")");
-    if (token.kind != TOKEN_WORD || !find_name(&source->macros, token.text, token.length))
+    if (token.kind != TOKEN_WORD || !get_name(&source->macros, token.text, token.length))
       continue;
     if (depth == 0 && is_extension_clause(token.text, token.length) && skip_tokens(&after, "(")) {
       APPEND_WORDS(source->arena, &parts, arena_string(source->arena, text, token.text - text),

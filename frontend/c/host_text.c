@@ -30,7 +30,7 @@ static void add_lines(HostText *text, Position at, const char *lines) {
 static Strings surviving_macros(const Source *source, const char *code) {
   Strings names = {0};
   for (Token token = next_token(&code); token.kind != TOKEN_END; token = next_token(&code)) {
-    const char *body = find_name(&source->macros, token.text, token.length), *after = code;
+    const char *body = get_name(&source->macros, token.text, token.length), *after = code;
     if (!body || (*body == '(' && !skip_tokens(&after, "(")))
       continue;
     const char *name = arena_string(source->arena, token.text, token.length);

@@ -13,7 +13,7 @@ static Expr *literal(Arena *arena, TypeKind kind, const char *spelling) {
 static Expr *test_value(Lowering *lowering, const char *name, Expr *value) {
   Arena *arena = lowering->arena;
   Program *program = lowering->program;
-  Function *function = find_name(&program->undeclared, name, strlen(name));
+  Function *function = get_name(&program->undeclared, name, strlen(name));
   if (!function) {
     function = NEW(arena, Function, name, value->at, .result = basic_type(TYPE_INT));
     APPEND(arena, function->parameters, new_local(arena, "x", basic_type(TYPE_DOUBLE), value->at));
@@ -116,7 +116,7 @@ Expr *lower_builtin(Lowering *lowering, CXCursor call, const char *name) {
     expr = lower_comparison(lowering, call, name);
   if (!expr)
     expr = lower_test(lowering, call, name);
-  const CXCursor *plain = find_name(&lowering->syntax->functions, name, strlen(name));
+  const CXCursor *plain = get_name(&lowering->syntax->functions, name, strlen(name));
   if (expr || !plain)
     return expr;
   Exprs arguments = lower_arguments(lowering, call, 0);

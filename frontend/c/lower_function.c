@@ -10,7 +10,7 @@ typedef struct {
 } Callee;
 
 static const CXCursor *function_named(const Program *program, const char *name) {
-  return find_name(&program->syntax->functions, name, strlen(name));
+  return get_name(&program->syntax->functions, name, strlen(name));
 }
 
 /* A length that is not just a parameter is worked out on entry, so the parameter arrives untyped
@@ -87,7 +87,7 @@ static bool has_own_body(const Lowering *lowering, CXCursor definition) {
 static Function *lower_function(Lowering *lowering, CXCursor declaration, Exprs arguments,
                                 Directive *routine) {
   Program *program = lowering->program;
-  Callee *callee = find_number(&program->callees, identity_of(declaration));
+  Callee *callee = get_number(&program->callees, identity_of(declaration));
   if (!callee) {
     CXCursor definition = clang_getCursorDefinition(declaration);
     bool has_body = has_own_body(lowering, definition);
@@ -114,7 +114,7 @@ static Function *lower_function(Lowering *lowering, CXCursor declaration, Exprs 
 static Function *lower_undeclared(Lowering *lowering, CXCursor original, Exprs arguments,
                                   Directive *routine, const char *name) {
   Program *program = lowering->program;
-  Function *function = find_name(&program->undeclared, name, strlen(name));
+  Function *function = get_name(&program->undeclared, name, strlen(name));
   if (!function) {
     function = lower_prototype(lowering, original, arguments);
     function->name = name;
@@ -126,7 +126,7 @@ static Function *lower_undeclared(Lowering *lowering, CXCursor original, Exprs a
 }
 
 Function *lower_callee(Lowering *lowering, CXCursor declaration, Exprs arguments) {
-  Directive *routine = find_number(&lowering->program->routines, identity_of(declaration));
+  Directive *routine = get_number(&lowering->program->routines, identity_of(declaration));
   const Clause *bind = find_clause(routine, CLAUSE_BIND);
   if (!bind)
     return lower_function(lowering, declaration, arguments, routine);

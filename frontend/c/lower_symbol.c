@@ -63,7 +63,7 @@ static void find_constant(Lowering *lowering, Symbol *symbol, CXCursor declarati
   long bytes = type_size(symbol->type);
   if (declaration.kind == CXCursor_VarDecl && !clang_Cursor_isNull(task.initializer) && bytes > 0 &&
       (bytes <= MAX_CONSTANT_BYTES || (is_in_block && symbol->storage == STORAGE_GLOBAL)) &&
-      !holds_pointer(symbol->type) && !may_change(lowering->program->usage, definition))
+      !holds_pointer(symbol->type) && !may_be_changed(lowering->program->usage, definition))
     attempt(lowering->program, lower_constant, &task);
 }
 
@@ -79,7 +79,7 @@ static enum CXChildVisitResult check_steadiness(CXCursor cursor, CXCursor parent
   const Usage *usage = check->lowering->program->usage;
   CXCursor used = clang_getCursorReferenced(cursor);
   if (cursor.kind == CXCursor_DeclRefExpr && used.kind != CXCursor_EnumConstantDecl)
-    check->is_steady &= !is_array(clang_getCursorType(used)) && !may_change(usage, used) &&
+    check->is_steady &= !is_array(clang_getCursorType(used)) && !may_be_changed(usage, used) &&
                         !may_be_shadowed(usage, used) &&
                         clang_getCanonicalType(clang_getCursorType(used)).kind != CXType_Pointer;
   return CXChildVisit_Recurse;
@@ -88,7 +88,7 @@ static enum CXChildVisitResult check_steadiness(CXCursor cursor, CXCursor parent
 /* The `n` of a parameter `a[n][m]`, if the pointer and `n` keep their meaning throughout. */
 static Expr *declared_length(Lowering *lowering, CXCursor parameter) {
   CXType written = clang_getCursorType(parameter), type = clang_getCanonicalType(written);
-  if (may_change(lowering->program->usage, parameter))
+  if (may_be_changed(lowering->program->usage, parameter))
     return NULL;
   if (type.kind == CXType_ConstantArray)
     return new_integer(lowering->arena, clang_getArraySize(type));
@@ -129,8 +129,8 @@ static Symbol *lower_host_variable(Lowering *lowering, CXCursor declaration) {
 
 Symbol *lower_variable(Lowering *lowering, CXCursor declaration) {
   int identity = identity_of(declaration);
-  Symbol *symbol = find_number(&lowering->locals, identity);
+  Symbol *symbol = get_number(&lowering->locals, identity);
   if (!symbol)
-    symbol = find_number(&lowering->program->symbols, identity);
+    symbol = get_number(&lowering->program->symbols, identity);
   return symbol ? symbol : lower_host_variable(lowering, declaration);
 }

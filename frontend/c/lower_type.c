@@ -97,7 +97,7 @@ static Field lower_field(Lowering *lowering, CXCursor declaration, int number) {
 
 static const Type *lower_record(Lowering *lowering, CXType type) {
   CXCursor declaration = clang_getTypeDeclaration(type);
-  Type *record = find_number(&lowering->program->records, identity_of(declaration));
+  Type *record = get_number(&lowering->program->records, identity_of(declaration));
   if (record)
     return record;
   const char *name = spelling_of(lowering->syntax, declaration);
@@ -152,7 +152,7 @@ static Expr *written_length(Lowering *lowering, CXCursor size) {
   CXCursor bare = bare_expression(lowering->syntax, size);
   if (length->kind == EXPR_INTEGER ||
       (bare.kind == CXCursor_DeclRefExpr &&
-       !may_change(lowering->program->usage, clang_getCursorReferenced(bare))))
+       !may_be_changed(lowering->program->usage, clang_getCursorReferenced(bare))))
     return length;
   Symbol *fixed = new_local(lowering->arena, "length", basic_type(TYPE_LONG), length->at);
   APPEND(lowering->arena, lowering->hoisted, new_declare(lowering->arena, fixed, length));
@@ -194,7 +194,7 @@ static const Type *lower_variable_typedef(Lowering *lowering, CXCursor at, CXTyp
   CXCursor declaration = clang_getTypeDeclaration(type);
   if (declaration.kind != CXCursor_TypedefDecl)
     refuse(lowering, at, "device code cannot take a variable-length type from 'typeof'");
-  const Type *known = find_number(&lowering->locals, identity_of(declaration));
+  const Type *known = get_number(&lowering->locals, identity_of(declaration));
   if (known)
     return known;
   const char *object =

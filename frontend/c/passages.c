@@ -91,7 +91,7 @@ static bool read_stretch(const Source *source, const char **cursor, StretchKind 
   for (Token token = next_token(cursor); token.kind > TOKEN_NEWLINE; token = next_token(cursor)) {
     bool may_take_arguments =
         *kind == STRETCH_CODE && token.kind == TOKEN_WORD &&
-        (find_name(&source->macros, token.text, token.length) || token_is(token, "_Pragma"));
+        (get_name(&source->macros, token.text, token.length) || token_is(token, "_Pragma"));
     while (may_take_arguments && skip_parentheses(cursor))
       if (has_preprocessor_line(token.text, *cursor))
         return false;

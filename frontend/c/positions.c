@@ -31,14 +31,14 @@ static bool matches(Token first, Token second) {
 static bool expects_macro(const Aligner *aligner) {
   Token next = aligner->next;
   return next.kind == TOKEN_WORD &&
-         (find_name(&aligner->source->macros, next.text, next.length) || next.text[0] == '_');
+         (get_name(&aligner->source->macros, next.text, next.length) || next.text[0] == '_');
 }
 
 static Position place(Aligner *aligner, Token token) {
   if (aligner->depth_in_macro <= 0) {
     while (!matches(token, aligner->next) && expects_macro(aligner)) {
       const char *body =
-          find_name(&aligner->source->macros, aligner->next.text, aligner->next.length);
+          get_name(&aligner->source->macros, aligner->next.text, aligner->next.length);
       aligner->macro = aligner->at;
       if (!body || *body == '(')
         skip_parentheses(&aligner->cursor);

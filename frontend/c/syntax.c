@@ -20,7 +20,7 @@ static Strings clang_arguments(const Source *source) {
       if (strncmp(*flag, shared_prefixes[i], strlen(shared_prefixes[i])) == 0)
         APPEND(source->arena, words, *flag);
   /* What glibc's headers use once they have seen gcc. */
-  if (!find_name(&source->macros, "__clang__", strlen("__clang__")))
+  if (!get_name(&source->macros, "__clang__", strlen("__clang__")))
     APPEND_WORDS(source->arena, &words, "-D_Float32=float", "-D_Float64=double",
                  "-D_Float32x=double", "-D_Float64x=long double", "-D_Float128=__float128",
                  "-D__malloc__(...)=__malloc__");

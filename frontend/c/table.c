@@ -15,7 +15,7 @@ static struct TableEntry *find_entry(const Table *table, const char *name, size_
   return entry;
 }
 
-void *find_name(const Table *table, const char *name, size_t length) {
+void *get_name(const Table *table, const char *name, size_t length) {
   struct TableEntry *entry = find_entry(table, name, length);
   return entry ? entry->value : NULL;
 }
@@ -30,8 +30,8 @@ void put_name(Arena *arena, Table *table, const char *name, size_t length, void 
   entry->value = value;
 }
 
-void *find_number(const Table *table, int number) {
-  return find_name(table, (const char *)&number, sizeof number);
+void *get_number(const Table *table, int number) {
+  return get_name(table, (const char *)&number, sizeof number);
 }
 
 void put_number(Arena *arena, Table *table, int number, void *value) {

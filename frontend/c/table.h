@@ -9,8 +9,8 @@ typedef struct {
 } Table;
 
 /* NULL if absent. */
-void *find_name(const Table *table, const char *name, size_t length);
-void *find_number(const Table *table, int number);
+void *get_name(const Table *table, const char *name, size_t length);
+void *get_number(const Table *table, int number);
 /* These replace an earlier value. */
 void put_name(Arena *arena, Table *table, const char *name, size_t length, void *value);
 void put_number(Arena *arena, Table *table, int number, void *value);

@@ -46,7 +46,7 @@ typedef enum { USE_READ, USE_STORE, USE_UPDATE, USE_ESCAPE } Use;
 
 static Record *record_of(Usage *usage, CXCursor variable) {
   int identity = identity_of(variable);
-  Record *record = find_number(&usage->records, identity);
+  Record *record = get_number(&usage->records, identity);
   if (!record) {
     record = NEW(usage->syntax->arena, Record, .has_labels = usage->has_labels);
     put_number(usage->syntax->arena, &usage->records, identity, record);
@@ -105,7 +105,7 @@ static void note_declaration(Usage *usage, CXCursor variable) {
   Arena *arena = usage->syntax->arena;
   const char *name = spelling_of(usage->syntax, variable);
   Record *record = record_of(usage, variable);
-  Record *namesake = find_name(&usage->names, name, strlen(name));
+  Record *namesake = get_name(&usage->names, name, strlen(name));
   if (namesake)
     namesake->is_shadowed = true;
   put_name(arena, &usage->names, name, strlen(name), record);
@@ -274,10 +274,10 @@ static const Record *complete_record(const Usage *usage, CXCursor variable) {
   if (usage->syntax->errors.count > 0 || clang_getCursorLinkage(variable) == CXLinkage_External ||
       clang_isVolatileQualifiedType(clang_getCanonicalType(clang_getCursorType(variable))))
     return NULL;
-  return find_number(&usage->records, identity_of(variable));
+  return get_number(&usage->records, identity_of(variable));
 }
 
-bool may_change(const Usage *usage, CXCursor variable) {
+bool may_be_changed(const Usage *usage, CXCursor variable) {
   CXType type = clang_getCanonicalType(clang_getCursorType(variable));
   bool is_decayed = variable.kind == CXCursor_ParmDecl && is_array(type);
   if (clang_isConstQualifiedType(type) && !clang_isVolatileQualifiedType(type) && !is_decayed)

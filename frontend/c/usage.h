@@ -10,7 +10,7 @@ typedef struct Usage Usage;
 Usage *survey_usage(Syntax *syntax);
 
 /* Whether anything can change the variable after its declaration. */
-bool may_change(const Usage *usage, CXCursor variable);
+bool may_be_changed(const Usage *usage, CXCursor variable);
 /* Whether code outside compute regions can read a value that a region left in it. */
 bool may_be_read_by_host(const Usage *usage, CXCursor variable);
 /* Whether another variable of the same function has its name. */
