@@ -81,6 +81,7 @@ class Program:
 
 
 def check(path, target, tools, folder):
+    """Returns what the build and the run wrote to the standard error."""
     program = Program(path, target, folder)
     settings = program.settings
     wrapper = tools.program("acc2mncl-fc" if program.is_fortran else "acc2mncl-cc")
@@ -96,8 +97,9 @@ def check(path, target, tools, folder):
         require_texts(errors, done.stderr)
         if done.returncode <= 0:
             raise Failure(f"it should have exited with an error, but its status is {done.returncode}")
-        return
-    wanted = program.expected_output()
-    if wanted is not None:
-        compare(wanted, done.stdout.split(), float((settings.words("tolerance") or ["1e-9"])[-1]))
-    check_statistics(folder / "stats.json", settings)
+    else:
+        wanted, tolerance = program.expected_output(), settings.words("tolerance") or ["1e-9"]
+        if wanted is not None:
+            compare(wanted, done.stdout.split(), float(tolerance[-1]))
+        check_statistics(folder / "stats.json", settings)
+    return built.stderr + done.stderr

@@ -22,7 +22,7 @@ class CWriter(Writer):
         return f"({text}) % {modulus}"
 
     def real(self, number, array):
-        return f"{number:.4f}" + "f" * (array.type == "float")
+        return f"{number:.6f}" + "f" * (array.type == "float")
 
     def per_dimension(self, values):
         return "".join(f"[{value}]" for value in values)

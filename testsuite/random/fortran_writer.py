@@ -42,7 +42,7 @@ class FortranWriter(Writer):
         return f"mod(int({text}), {modulus})" if isinstance(modulus, int) else f"mod({text}, {modulus})"
 
     def real(self, number, array):
-        return f"{number:.4f}" + "d0" * (array.type == "double")
+        return f"{number:.6f}" + "d0" * (array.type == "double")
 
     def per_dimension(self, values):
         return f"({', '.join(map(str, reversed(values)))})"

@@ -102,6 +102,8 @@ class Plan:
     lower_bound: int  # in Fortran
     division: dict = field(default_factory=dict)
     shadow: int = 0
+    flags: str = ""
+    environment: str = ""
     steps: list = field(default_factory=list)
 
 
@@ -120,6 +122,12 @@ class Planner:
             self.plan.shadow = self.random.choice([0, 0, 1, 2])
         for _ in range(self.random.randint(1, 3)):
             self.plan.steps += [self.time_loop()] if self.chance(0.7) else self.some_steps()
+        self.plan.flags = self.random.choice(["-O2", "-O3 -march=native"])
+        # A small cache makes the cpu target tile small arrays.
+        self.plan.environment = (f"OMP_NUM_THREADS={self.random.choice([1, 2, 3, 5])} "
+                                 "OMP_WAIT_POLICY=passive")
+        if self.chance(0.75):
+            self.plan.environment += f" ACC2MNCL_CACHE_BYTES={4096 * 4 ** self.random.randrange(3)}"
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -260,10 +268,31 @@ class Planner:
             return self.stencil()
         target, left = self.pair()
         right = self.random.choice([a for a in self.readable_by(target) if a in self.fields])
-        reads = [Element(left, (Subscript(0), Subscript(2))),
-                 Element(right, (Subscript(2), Subscript(1)))]
-        return [self.kernel("product", self.whole_loops(), reads, self.element(target),
-                            inner=Loop(2, self.shorter_of_two()))]
+        loops, shorter = self.whole_loops(), self.shorter_of_two()
+        form = self.random.choice(["plain", "plain", "transposed", "accumulation", "vector"])
+        across = (Subscript(2), Subscript(1))
+        if form == "transposed":
+            loops[1].extent, across = shorter, across[::-1]
+        reads = [Element(left, (Subscript(0), Subscript(2))), Element(right, across)]
+        if form == "vector":
+            first = Subscript(None, 0)
+            reads[1] = Element(right, (first, Subscript(2)))
+            return [self.kernel("product", loops[:1], reads, Element(target, (Subscript(0), first)),
+                                inner=Loop(2, 1))]
+        kind = "accumulation" if form == "accumulation" and target.is_real else "product"
+        return [self.kernel(kind, loops if kind == "product" else loops[:1], reads,
+                            self.element(target), inner=Loop(2, shorter))]
+
+    def stencil_and_rotation(self):
+        """Three time levels, as in a wave: old = now; now = next."""
+        same = [array for array in self.fields if array.name != "d"]
+        if len(same) < 3:
+            return self.stencil_and_copy_back()
+        old, now, following = same
+        [stencil] = self.stencil(following, now)
+        stencil.reads.append(self.element(old))
+        return [stencil, self.kernel("rotation", stencil.loops,
+                                     [self.element(now), self.element(following)], self.element(old))]
 
     def transpose(self):
         if self.rank == 1:
@@ -289,13 +318,14 @@ class Planner:
     def some_steps(self):
         weights = {self.stencil: 4, self.stencil_and_copy_back: 5, self.alternating_stencils: 5,
                    self.pointwise: 2, self.boundary: 2, self.reduction: 2, self.update: 1.5,
-                   self.product: 1.5, self.transpose: 0.7, self.sweep: 0.7}
+                   self.stencil_and_rotation: 2, self.product: 2.5,
+                   self.transpose: 0.7, self.sweep: 0.7}
         makers = self.random.choices(list(weights), weights.values(), k=self.random.randint(1, 2))
         return [step for make in makers for step in make()]
 
     def time_loop(self):
         steps = self.some_steps()
-        is_long = self.chance(0.35) and all(getattr(step, "kind", "") != "product" for step in steps)
+        is_long = self.chance(0.35) and not any(getattr(step, "inner", None) for step in steps)
         can_be_one_region = all(isinstance(step, Kernel) and step.target for step in steps)
         return TimeLoop(self.random.randint(12, 50) if is_long else self.random.randint(1, 5), steps,
                         is_one_region=can_be_one_region and self.chance(0.3))

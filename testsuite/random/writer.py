@@ -96,9 +96,24 @@ class Writer:
                     f"1 + {total} / (256 * n{kernel.inner.extent})" if array.is_real
                     else self.remainder(total, MODULUS))
 
+    def accumulation(self, kernel):
+        """A product in the order i, k, j, which adds to its target."""
+        target, (left, right) = self.element(kernel.target), map(self.element, kernel.reads)
+        scale = self.real(0.01, kernel.target.array)
+        weight = self.real(1 / (256 * self.plan.extents[kernel.inner.extent]), kernel.target.array)
+        with self.loop(Loop(1, 1)):
+            self.assign(target, f"{scale} * {target} + 1")
+        with self.loop(kernel.inner), self.loop(Loop(1, 1)):
+            self.assign(target, f"{target} + {weight} * {left} * {right}")
+
     def body(self, kernel):
         if kernel.kind == "product":
             self.product(kernel)
+        elif kernel.kind == "rotation":
+            self.assign(self.element(kernel.target), self.element(kernel.reads[0]))
+            self.assign(self.element(kernel.reads[0]), self.element(kernel.reads[1]))
+        elif kernel.kind == "accumulation":
+            self.accumulation(kernel)
         elif kernel.kind == "reduction":
             self.reduce(kernel.operator, self.element(kernel.reads[0]))
         elif kernel.is_conditional:
@@ -221,4 +236,5 @@ class Writer:
     def settings(self):
         has_floats = any(array.type == "float" for array in self.plan.arrays)
         return [f"Random program {self.plan.seed}.", f"tolerance: {1e-4 if has_floats else 1e-9}",
-                "may run on the host: mncore2"]
+                "may run on the host: mncore2", f"flags: {self.plan.flags}",
+                f"environment: {self.plan.environment}"]
