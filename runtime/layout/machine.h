@@ -22,6 +22,7 @@ typedef struct {
   long local_bytes;         /* for data, in one PE; 0 if PEs work on global memory through caches */
   long global_bytes;
   bool is_lock_step;
+  bool runs_straight_line_code; /* no loops or subscripts: the back end flattens kernels */
   bool addresses_global_memory;
   bool has_long_double, has_complex;
 } Machine;

@@ -9,4 +9,9 @@ extern const Machine mncore_machine;
 /* 64 PEs with 8 KiB each, so that small programs exercise streaming. No such chip exists. */
 extern const Machine mncore_small_machine;
 
+/* How MNCL is compiled for the emulator. Arithmetic is the serial program's, bit for bit. */
+#define MNCL_FLAGS                                                                                 \
+  "-O3", "-march=native", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",            \
+      "-fno-strict-aliasing", "-w"
+
 #endif
