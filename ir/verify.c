@@ -47,7 +47,8 @@ static bool is_lvalue(const Expr *expr) {
   if (expr->kind == EXPR_UNARY && (expr->unary.op == OP_REAL || expr->unary.op == OP_IMAGINARY))
     return is_lvalue(expr->unary.operand);
   return expr->kind == EXPR_VARIABLE || expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER ||
-         expr->kind == EXPR_ACCESS || expr->kind == EXPR_AGGREGATE || expr->kind == EXPR_STRING;
+         expr->kind == EXPR_FETCH || expr->kind == EXPR_ACCESS || expr->kind == EXPR_AGGREGATE ||
+         expr->kind == EXPR_STRING;
 }
 
 static bool is_scalar(const Expr *expr) {
