@@ -122,7 +122,7 @@ static Stmt *early_exit(Arena *arena, const Expr *test, Range *range) {
     return NULL;
   Expr *left = test->binary.left, *right = test->binary.right;
   Expr *other = read_test(arena, left, range)    ? right
-                : read_test(arena, right, range) ? left
+                : is_pure(right) && read_test(arena, right, range) ? left
                                                  : NULL;
   if (!other)
     return NULL;
