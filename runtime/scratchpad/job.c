@@ -1,8 +1,10 @@
 #include "runtime/scratchpad/job.h"
 
+#include "runtime/core/messages.h"
 #include "runtime/core/services.h"
 #include "runtime/layout/division.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -191,4 +193,12 @@ Job *create_job(const Launch *launch) {
     job->box.greatest[job->place_of_axis[axis]] = call->box.greatest[axis];
   }
   return job;
+}
+
+void log_job(const Job *job, const char *how, const Box *shape) {
+  char widths[ACC2MNCL_MAX_RANK * sizeof " x 9223372036854775807"], *end = widths;
+  for (int d = 0; d < shape->rank; d++)
+    end += sprintf(end, d ? " x %ld" : "%ld", box_width(shape, d));
+  trace((Site){job->kernel->file, job->kernel->line}, "%s %s of %s", job->kernel->name, how,
+        widths);
 }

@@ -57,6 +57,9 @@ typedef struct {
 /* Release it with free. */
 Job *create_job(const Launch *launch);
 
+/* For ACC2MNCL_TRACE: "KERNEL HOW of 40 x 50". */
+void log_job(const Job *job, const char *how, const Box *shape);
+
 static inline bool use_writes(const Use *use) {
   return use->flags & ACC2MNCL_WRITTEN;
 }

@@ -327,6 +327,7 @@ bool run_resident(Job *job) {
   if (!(divide_as_any_resident(&layout) && choose_arrays(&layout, true)) &&
       !(divide_anew(&layout) && (choose_arrays(&layout, true) || choose_arrays(&layout, false))))
     return false;
+  log_job(job, "runs on resident arrays, in a box", &job->box);
   Lease partials = {0};
   admit_arrays(&layout, &partials);
   exchange_halos(&layout);

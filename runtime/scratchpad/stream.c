@@ -3,7 +3,10 @@
 
 #include "runtime/layout/division.h"
 #include "runtime/scratchpad/board.h"
+#include "runtime/scratchpad/search.h"
 #include "runtime/scratchpad/window.h"
+
+#include <stdio.h>
 
 /* A unit's tile in one round. */
 typedef struct {
@@ -114,7 +117,19 @@ static void fork_shared_buffers(const StreamPlan *plan) {
   }
 }
 
+static void log_stream(const StreamPlan *plan) {
+  char chain[64];
+  snprintf(chain, sizeof chain, "starts a chain of %d launches on tiles", plan->trace.job_count);
+  Box shape = largest_part(&plan->space, plan->parts);
+  log_job(plan->trace.jobs[0],
+          plan->trace.job_count > 1 ? chain
+          : plan->is_overlapped     ? "streams double-buffered tiles"
+                                    : "streams tiles",
+          &shape);
+}
+
 void run_stream(StreamPlan *plan) {
+  log_stream(plan);
   const Job *last = plan->trace.jobs[plan->trace.job_count - 1];
   long tiles = part_count(plan->space.rank, plan->parts);
   int units = lesser(plan->units, tiles);

@@ -8,6 +8,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Double buffering makes tiles smaller, which is accepted until halos raise the cost this much. */
+static const double WORTH_OF_OVERLAP = 1.3;
 
 bool is_same_for_all_tiles(const StreamPlan *plan, const long *parts, int array) {
   const Use *all = &plan->trace.arrays.items[array].all;
@@ -89,13 +93,17 @@ static bool choose_tiles(StreamPlan *plan, Stretch room) {
     plan->cycles = cost.cycles;
     return cost.bytes <= (double)search.room;
   }
-  /* A chain gains more from larger tiles than from overlap. */
-  plan->is_overlapped = plan->trace.job_count == 1;
+  plan->is_overlapped = false;
   plan->cycles = search_tiling(&search, plan->parts);
-  if (isinf(plan->cycles) && plan->is_overlapped) {
-    plan->is_overlapped = false;
-    plan->cycles = search_tiling(&search, plan->parts);
+  /* A chain gains more from larger tiles than from overlap. */
+  if (plan->trace.job_count == 1 && !isinf(plan->cycles)) {
+    long parts[ACC2MNCL_MAX_RANK];
+    plan->is_overlapped = true;
+    plan->is_overlapped = search_tiling(&search, parts) < WORTH_OF_OVERLAP * plan->cycles;
+    if (plan->is_overlapped)
+      memcpy(plan->parts, parts, sizeof parts);
   }
+
   return !isinf(plan->cycles);
 }
 

@@ -375,6 +375,7 @@ void run_sweep(const SweepPlan *plan) {
   block.held = block.carried + (long)carried_bytes(plan, shape);
   block.scratch = block.held + (long)role_bytes(plan, ROLE_HELD, &shape);
   block.chunk_bytes = (long)role_bytes(plan, ROLE_PANEL, &shape);
+  log_job(job, "sweeps tiles and chunks", &shape);
   begin_window_use();
   for (int unit = 0; unit < units; unit++)
     start_results(unit, job, plan->room.first);

@@ -21,7 +21,7 @@ static void trace_job(const TileTrace *trace, int j, const Box *own, bool has_ed
   const Job *job = trace->jobs[j];
   Box limits = has_edges ? job->box : everywhere(own->rank), box = box_common(*own, &limits);
   EACH_USE(use, job) {
-    if (use_writes(use) && !trace->arrays.items[use->array].is_untiled)
+    if (use_writes(use) && j < trace->job_count - 1)
       box_include(&box, iterations_for(use, &trace->cells[use->array].loaded, limits));
   }
   trace->boxes[j] = box;
@@ -42,11 +42,9 @@ static void trace_job(const TileTrace *trace, int j, const Box *own, bool has_ed
 static void trace_chain(const TileTrace *trace, const Box *own, bool has_edges) {
   for (int index = 0; index < trace->arrays.count; index++) {
     const JobArray *array = &trace->arrays.items[index];
-    Box stored = own_cells(&array->all, own);
-    if (has_edges || !use_writes(&array->all))
+    Box stored = use_writes(&array->all) ? own_cells(&array->all, own) : array->written;
+    if (has_edges)
       stored = box_common(stored, &array->written);
-    if (!use_writes(&array->all))
-      stored = empty_box(stored.rank);
     trace->cells[index] = (TileCells){stored, stored, stored};
   }
   for (int j = trace->job_count - 1; j >= 0; j--)
