@@ -200,10 +200,14 @@ static Stmt *chunk_body(Builder *builder, Stmt *whole, Symbol *chunk_last) {
   }
   append_when(builder, &body, "starts", prologue);
   Stmt *loop = statements.items[sweep->place];
+  loop->loop.range.least = loop->loop.range.greatest = NULL;
   loop->loop.range.first = new_variable(arena, builder->chunk_first);
   loop->loop.range.last = new_variable(arena, chunk_last);
   APPEND(arena, body, loop);
   Stmts epilogue = {statements.items + sweep->place + 1, statements.count - sweep->place - 1};
+  if (saves.count == 1 && epilogue.count == 1 && epilogue.items[0]->kind == STMT_EXPR &&
+      same_expr(epilogue.items[0]->expr, saves.items[0]->expr))
+    epilogue.count = 0;
   append_when(builder, &body, "ends", epilogue);
   if (saves.count && epilogue.count)
     body.items[body.count - 1]->branch.otherwise = new_block(arena, whole->at, saves);

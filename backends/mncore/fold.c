@@ -2,23 +2,30 @@
 
 #include <string.h>
 
-enum { LINE_WIDTH = 100, CONTINUATION = 4 };
+enum { LINE_WIDTH = 100, CONTINUATION = 4, COLUMNS_PER_LEVEL = 30, BRACKET_WEIGHT = 4 };
 
-/* The space after an operator or a comma that is least deep in brackets, or NULL. */
-static const char *best_break(const char *line, long room) {
+/* How well a line breaks at this space, least first; 0 if it does not follow an operator. */
+static int reluctance(const char *space) {
+  static const char *const endings[] = {",",  "||", "&&", " =", "+=", " ?",
+                                        " :", " +", " -", " *", " /"};
+  static const int ranks[] = {1, 1, 1, 3, 3, 1, 1, 2, 2, 4, 4};
+  for (int e = 0; e < COUNT_OF(endings) && space[1] != '{'; e++)
+    if (!strncmp(space - strlen(endings[e]), endings[e], strlen(endings[e])))
+      return ranks[e];
+  return 0;
+}
+
+/* The best space within `room` columns, or the first beyond them, or NULL. */
+static const char *best_break(const char *line, const char *end, long room) {
   const char *best = NULL;
-  int depth = 0, best_depth = 0;
-  for (const char *at = line + 1; *at != '\n' && (at - line <= room || !best); at++) {
-    depth += at[-1] == '('   ? 1
-             : at[-1] == '[' ? LINE_WIDTH
-             : at[-1] == ')' ? -1
-             : at[-1] == ']' ? -LINE_WIDTH
-                             : 0;
-    bool is_early = best && best - line < room / 2;
-    if (*at == ' ' && strchr(",+-*/&|?:=", at[-1]) && at[1] != '{' &&
-        (!best || depth <= best_depth || (is_early && depth < best_depth + LINE_WIDTH / 2))) {
+  long nesting = 0, best_cost = 0;
+  for (const char *at = line + 2; at < end && (at - line <= room || !best); at++) {
+    nesting +=
+        (at[-1] == '(') - (at[-1] == ')') + BRACKET_WEIGHT * ((at[-1] == '[') - (at[-1] == ']'));
+    long cost = COLUMNS_PER_LEVEL * (nesting + reluctance(at)) - (at - line);
+    if (*at == ' ' && reluctance(at) && (!best || cost < best_cost)) {
       best = at;
-      best_depth = depth;
+      best_cost = cost;
     }
   }
   return best;
@@ -35,9 +42,9 @@ const char *fold_lines(Arena *arena, const char *text) {
   for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
     int indentation = (int)strspn(text, " "), hanging = indentation + CONTINUATION;
     text += indentation;
-    bool folds = can_fold(text, end - text);
+    bool folds = indentation + (end - text) > LINE_WIDTH && can_fold(text, end - text);
     for (const char *cut; folds && indentation + (end - text) > LINE_WIDTH &&
-                          (cut = best_break(text, LINE_WIDTH - indentation));
+                          (cut = best_break(text, end, LINE_WIDTH - indentation));
          text = cut + 1, indentation = hanging)
       APPEND(arena, lines, format(arena, "%*s%.*s\n", indentation, "", (int)(cut - text), text));
     APPEND(arena, lines, format(arena, "%*s%.*s\n", indentation, "", (int)(end - text), text));

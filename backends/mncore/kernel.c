@@ -205,8 +205,10 @@ PrintedKernel print_mncl_kernel(MnclFile *file, const Plan *plan) {
   print_blank(printer);
   if (plan->over_blocks) {
     Program program = program_over_blocks(arena, plan);
-    print_comment(printer, "%s:%d%s", kernel->at.file, kernel->at.line,
-                  plan->is_copy ? ". When it can, the host swaps the two blocks instead." : "");
+    print_comment(printer, "%s:%d", kernel->at.file, kernel->at.line);
+    if (plan->is_copy)
+      print_comment(printer,
+                    "In a time loop this runs once; after that the host swaps the two blocks.");
     printed.call = print_program(file, plan, &program, fresh_name(printer, "%s", kernel->name));
   }
   if (plan->in_order_reason) {

@@ -19,6 +19,7 @@
 /* A program may run where the headers are not installed. */
 EMBED(host_header, "acc2mncl.h");
 EMBED(kernel_header, "acc2mncl_kernel.h");
+EMBED(vector_header, "acc2mncl_vector.h");
 EMBED(kernels_header, "mncore/kernels.h");
 EMBED(calls_header, "mncore/emulated_calls.h");
 EMBED(mncl_header, "mncore/emulated_mncl.h");
@@ -85,13 +86,11 @@ static acc2mncl_mncore_entry *compile(const acc2mncl_mncore_kernel *kernel,
   UT_string source;
   utstring_init(&source);
   print_source(&source, kernel, definitions);
-  const SourceFile files[] = {{"entry.c", utstring_body(&source)},
-                              {"kernels.cl", kernel->file->text},
-                              {"acc2mncl.h", host_header},
-                              {"acc2mncl_kernel.h", kernel_header},
-                              {"kernels.h", kernels_header},
-                              {"emulated_calls.h", calls_header},
-                              {"mncl.h", mncl_header}};
+  const SourceFile files[] = {
+      {"entry.c", utstring_body(&source)},  {"kernels.cl", kernel->file->text},
+      {"acc2mncl.h", host_header},          {"acc2mncl_kernel.h", kernel_header},
+      {"acc2mncl_vector.h", vector_header}, {"kernels.h", kernels_header},
+      {"emulated_calls.h", calls_header},   {"mncl.h", mncl_header}};
   void *library = specialise(
       &(Specialisation){sizeof files / sizeof *files, files, sizeof flags / sizeof *flags, flags});
   utstring_done(&source);
