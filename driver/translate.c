@@ -84,9 +84,14 @@ void apply_options(const Options *options, Unit *unit) {
 
 /* Loading libclang takes as long as compiling a small file, so only C with directives pays. */
 static bool load_and_read_c(Unit *unit, const HostCompiler *host) {
+  Command preprocessor;
+  start_c_preprocessor(unit, host, &preprocessor);
   void *library = dlopen(installed_path(unit->arena, "lib/acc2mncl/libc_frontend.so"), RTLD_LAZY);
   __typeof__(&read_c) read = library ? dlsym(library, "read_c") : NULL;
-  return read ? read(unit, host) : fail("cannot load the C front end: %s", dlerror());
+  if (read)
+    return read(unit, host, &preprocessor);
+  finish_command(unit->arena, &preprocessor);
+  return fail("cannot load the C front end: %s", dlerror());
 }
 
 const char *read_input(Arena *arena, const char *path, size_t *bytes) {

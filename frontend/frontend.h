@@ -2,6 +2,7 @@
 #ifndef FRONTEND_FRONTEND_H
 #define FRONTEND_FRONTEND_H
 
+#include "ir/process.h"
 #include "ir/unit.h"
 
 typedef struct {
@@ -10,7 +11,11 @@ typedef struct {
   const char *scratch; /* a folder for temporary files, which the caller removes */
 } HostCompiler;
 
-bool read_c(Unit *unit, const HostCompiler *host);
+/* The user's compiler, with the user's flags and `option`, on the unit's file. */
+Command host_c_command(const Unit *unit, const HostCompiler *host, const char *option);
+void start_c_preprocessor(const Unit *unit, const HostCompiler *host, Command *preprocessor);
+/* Finishes the preprocessor's run. */
+bool read_c(Unit *unit, const HostCompiler *host, Command *preprocessor);
 bool read_fortran(Unit *unit, const HostCompiler *host);
 
 #endif

@@ -1,5 +1,4 @@
-/* Runs the user's preprocessor and splits its output into lines. -dD and -dI make it repeat each
-   #define and #include, so the output also shows which of those were live. */
+/* Splits the preprocessor's output into lines, and follows it into and out of headers. */
 #include "frontend/c/source.h"
 
 #include "frontend/c/tokens.h"
@@ -8,26 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-Command host_command(const Source *source, const char *option) {
-  Command command = {.captures_output = true, .captures_errors = true};
-  append_words(source->arena, &command.words, source->host->compiler);
-  append_words(source->arena, &command.words, source->host->flags);
-  APPEND_WORDS(source->arena, &command.words, option, "-w", "-x", "c", source->unit->source);
-  return command;
-}
-
 bool finish_host_command(Source *source, Command *command) {
   if (finish_command(source->arena, command))
     return true;
   fputs(command->errors, source->unit->diagnostics->stream);
   source->unit->diagnostics->errors++;
   return false;
-}
-
-void start_preprocessing(Source *source, Command *command) {
-  *command = host_command(source, "-E");
-  APPEND_WORDS(source->arena, &command->words, "-dD", "-dI");
-  start_command(source->arena, command);
 }
 
 static bool names_command_line(const char *file) {

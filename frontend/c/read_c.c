@@ -136,14 +136,11 @@ static void lower_unit(Syntax *syntax) {
   unit->tag = unit_tag(unit, users_lines(syntax->source));
 }
 
-bool read_c(Unit *unit, const HostCompiler *host) {
+bool read_c(Unit *unit, const HostCompiler *host, Command *preprocessor) {
   Source source = {unit, unit->arena, .host = host};
   Syntax syntax = {&source, .arena = unit->arena};
-  Command preprocessor;
-  start_preprocessing(&source, &preprocessor);
-  /* Loading libclang takes about as long as preprocessing, so the two overlap. */
   CXIndex index = clang_createIndex(false, false);
-  if (finish_preprocessing(&source, &preprocessor)) {
+  if (finish_preprocessing(&source, preprocessor)) {
     cut_passages(&source);
     if (parse_directives(&syntax)) {
       write_marked_text(&syntax);

@@ -6,7 +6,6 @@
 #include "frontend/c/table.h"
 #include "frontend/directive_parser.h"
 #include "frontend/frontend.h"
-#include "ir/process.h"
 
 /* One reading of one file. */
 typedef struct Inclusion Inclusion;
@@ -60,11 +59,8 @@ typedef struct {
 } Source;
 
 /* preprocess.c */
-/* The user's compiler with the user's flags and `option`, on the unit's file. */
-Command host_command(const Source *source, const char *option);
 /* Runs the command to its end. If it fails, its messages become ours. */
 bool finish_host_command(Source *source, Command *command);
-void start_preprocessing(Source *source, Command *command);
 bool finish_preprocessing(Source *source, Command *command);
 bool is_predefined(const Line *line);
 bool is_command_line(const Line *line);

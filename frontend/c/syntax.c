@@ -58,19 +58,23 @@ static bool judge_errors(Syntax *syntax) {
   Source *source = syntax->source;
   if (syntax->errors.count == 0)
     return true;
-  Command check = host_command(source, "-fsyntax-only");
+  Command check = host_c_command(source->unit, source->host, "-fsyntax-only");
   start_command(syntax->arena, &check);
   if (!finish_host_command(source, &check))
     return false;
   bool is_clean = true;
+  const Marker *misplaced = NULL;
   EACH (error, syntax->errors) {
     const Marker *marker = line_at(source, error->offset)->marker;
-    if (marker && marker->expressions.count > 0 &&
-        error->offset >= marker->expression_offsets.items[0]) {
-      report_error(source->unit->diagnostics, position_in_marker(marker, error->offset), "%s",
-                   error->message);
-      is_clean = false;
+    if (!marker || marker == misplaced)
+      continue;
+    if (marker->expressions.count == 0 || error->offset < marker->expression_offsets.items[0]) {
+      misplaced = marker;
+      continue;
     }
+    report_error(source->unit->diagnostics, position_in_marker(marker, error->offset), "%s",
+                 error->message);
+    is_clean = false;
   }
   return is_clean;
 }

@@ -1,0 +1,9 @@
+/* Expressions in directives are typed in their own scope. */
+struct grid {
+  float *cells;
+};
+
+void f(struct grid *grid, int n) {
+#pragma acc enter data copyin(grid->cells [0:n], grid->cell [0:n])
+#pragma acc update self(grid->cells [0:count]) if (ready)
+}
