@@ -17,12 +17,12 @@ void give_up(Lowering *lowering, Failure failure) {
   longjmp(lowering->escape, 1);
 }
 
-void refuse(Lowering *lowering, CXCursor at, const char *pattern, ...) {
+void refuse_at(Lowering *lowering, Position at, const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
   const char *message = format_list(lowering->arena, pattern, arguments);
   va_end(arguments);
-  give_up(lowering, (Failure){cursor_position(lowering, at), message});
+  give_up(lowering, (Failure){at, .message = message});
 }
 
 Position cursor_position(const Lowering *lowering, CXCursor cursor) {
@@ -41,7 +41,6 @@ void descend(Lowering *lowering, CXCursor cursor) {
 void require_clean(Lowering *lowering, CXCursor code) {
   const SyntaxError *error = error_between(lowering->syntax, begin_of(code), end_of(code));
   if (error)
-    give_up(lowering,
-            (Failure){position_of(lowering->syntax->source, error->offset),
-                      format(lowering->arena, "not supported in device code: %s", error->message)});
+    refuse_at(lowering, position_of(lowering->syntax->source, error->offset),
+              "not supported in device code: %s", error->message);
 }

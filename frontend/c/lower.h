@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
   Position at;
   const char *message; /* NULL if there was no failure */
+  Position call;       /* the outermost one, if it lies in a called function */
 } Failure;
 
 /* The lowering of one region, function or expression. */
@@ -37,6 +38,7 @@ typedef struct {
   bool is_on_host; /* an expression of a directive */
   int enclosing_loops, enclosing_switches;
   Cursors gotos;
+  Position call; /* that is being lowered */
   Failure failure;
   jmp_buf escape;
 } Lowering;
@@ -46,7 +48,9 @@ typedef void LoweringTask(Lowering *lowering, void *context);
 Failure attempt(Program *program, LoweringTask *task, void *context);
 /* These abandon the attempt. */
 _Noreturn void give_up(Lowering *lowering, Failure failure);
-PRINTF_LIKE(3) _Noreturn void refuse(Lowering *lowering, CXCursor at, const char *pattern, ...);
+PRINTF_LIKE(3) _Noreturn void refuse_at(Lowering *lowering, Position at, const char *pattern, ...);
+#define refuse(lowering, cursor, ...)                                                              \
+  refuse_at(lowering, cursor_position(lowering, cursor), __VA_ARGS__)
 Position cursor_position(const Lowering *lowering, CXCursor cursor);
 /* Call before lowering a nested node, and lower `depth` again afterwards. */
 void descend(Lowering *lowering, CXCursor cursor);

@@ -22,8 +22,7 @@ static _Noreturn void reject_item(Lowering *lowering, const Item *item, const ch
   va_start(arguments, pattern);
   const char *complaint = format_list(lowering->arena, pattern, arguments);
   va_end(arguments);
-  give_up(lowering, (Failure){item->at, format(lowering->arena, "'%s' %s", item->designator.text,
-                                               complaint)});
+  refuse_at(lowering, item->at, "'%s' %s", item->designator.text, complaint);
 }
 
 static bool is_lvalue(const Expr *expr) {
@@ -39,7 +38,7 @@ static void lower_expression(Lowering *lowering, const DirectiveExpression *expr
   if (!item)
     return;
   if (!task.expr)
-    give_up(lowering, failure.message ? failure : (Failure){item->at, "expected a variable"});
+    refuse_at(lowering, item->at, "%s", failure.message ? failure.message : "expected a variable");
   item->type = task.expr->type;
   if (!is_lvalue(task.expr) && item->type->kind != TYPE_POINTER)
     reject_item(lowering, item, "is not a variable");
@@ -47,8 +46,7 @@ static void lower_expression(Lowering *lowering, const DirectiveExpression *expr
 
 static void require_integer(Lowering *lowering, Position at, Argument argument) {
   if (argument.expr && !is_integer(argument.expr->type))
-    give_up(lowering,
-            (Failure){at, format(lowering->arena, "'%s' is not an integer", argument.text)});
+    refuse_at(lowering, at, "'%s' is not an integer", argument.text);
 }
 
 static void check_section(Lowering *lowering, const Item *item, Section *section, Expr *extent) {

@@ -164,6 +164,7 @@ static Expr *lower_call(Lowering *lowering, CXCursor cursor) {
   if (lowering->is_on_host)
     refuse(lowering, cursor, "expected a variable, not a call");
   Exprs arguments = lower_arguments(lowering, cursor, 0);
+  lowering->call = cursor_position(lowering, cursor);
   Function *function = lower_callee(lowering, callee, arguments);
   if (arguments.count < function->parameters.count ||
       (arguments.count > function->parameters.count && !function->is_variadic))

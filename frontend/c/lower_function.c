@@ -104,7 +104,7 @@ static Function *lower_function(Lowering *lowering, CXCursor declaration, Exprs 
       APPEND(lowering->arena, program->unit->functions, function);
   }
   if (callee->failure.message)
-    give_up(lowering, callee->failure);
+    give_up(lowering, (Failure){callee->failure.at, callee->failure.message, lowering->call});
   if (routine)
     callee->function->routine = routine;
   return callee->function;

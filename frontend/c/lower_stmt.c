@@ -40,7 +40,7 @@ static Stmt *lower_declaration(Lowering *lowering, CXCursor declaration) {
   }
   Marker *marker = marker_of(lowering->syntax, declaration);
   if (marker && marker->directive->kind == DIRECTIVE_DECLARE)
-    give_up(lowering, (Failure){marker->directive->at, "device code cannot contain 'declare'"});
+    refuse_at(lowering, marker->directive->at, "device code cannot contain 'declare'");
   if (declaration.kind != CXCursor_VarDecl)
     return NULL;
   if (clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1) {
@@ -63,8 +63,8 @@ static void require_nothing_between(Lowering *lowering, int begin, int end) {
   const char *cursor = source->text + begin;
   int found = (int)(next_token_on_any_line(&cursor).text - source->text);
   if (found < end && source->text[found] != '#')
-    give_up(lowering, (Failure){position_of(source, found),
-                                "device code cannot use a declaration that this relies on"});
+    refuse_at(lowering, position_of(source, found),
+              "device code cannot use a declaration that this relies on");
 }
 
 static Stmt *lower_block(Lowering *lowering, CXCursor cursor) {
@@ -137,8 +137,8 @@ static Stmt *new_directed(Lowering *lowering, Directive *directive, Stmt *body) 
 static Stmt *lower_loop_construct(Lowering *lowering, Directive *loop, CXCursor statement) {
   const Marker *inner = marker_of(lowering->syntax, statement);
   if (statement.kind != CXCursor_ForStmt)
-    give_up(lowering, (Failure){inner ? inner->directive->at : cursor_position(lowering, statement),
-                                "a 'loop' directive must be followed by a 'for' loop"});
+    refuse_at(lowering, inner ? inner->directive->at : cursor_position(lowering, statement),
+              "a 'loop' directive must be followed by a 'for' loop");
   return new_directed(lowering, loop, lower_single(lowering, statement));
 }
 
@@ -147,11 +147,8 @@ static Stmt *lower_marker(Lowering *lowering, Marker *marker) {
   DirectiveKind kind = directive->kind;
   if (kind != DIRECTIVE_LOOP && kind != DIRECTIVE_ATOMIC && kind != DIRECTIVE_CACHE &&
       kind != DIRECTIVE_REFLECT)
-    give_up(lowering,
-            (Failure){directive->at,
-                      format(lowering->arena, "'%s' cannot stand in a %s", directive_name(kind),
-                             lowering->is_function ? "function that device code calls"
-                                                   : "compute construct")});
+    refuse_at(lowering, directive->at, "'%s' cannot stand in a %s", directive_name(kind),
+              lowering->is_function ? "function that device code calls" : "compute construct");
   lower_directive(lowering, marker);
   if (kind == DIRECTIVE_LOOP)
     return lower_loop_construct(lowering, directive, marker->statement);
@@ -278,7 +275,7 @@ static Expr *as_expression(Lowering *lowering, Stmt *stmt) {
                                  : NULL;
   }
   if (stmt->kind != STMT_BLOCK)
-    give_up(lowering, (Failure){stmt->at, "device code cannot use this inside an expression"});
+    refuse_at(lowering, stmt->at, "device code cannot use this inside an expression");
   Expr *sequence = NULL;
   EACH (inner, stmt->block) {
     Expr *next = as_expression(lowering, *inner);

@@ -48,6 +48,24 @@ static void restore_macros(Syntax *syntax, Marker *marker, const char *written) 
     marker->loop->text = written;
 }
 
+/* The parser places an expression at its clause or variable, which its text follows. */
+static void place_expressions(const Marker *marker, const DirectiveText *text) {
+  int start = 0;
+  EACH (expression, marker->expressions) {
+    Position at = expression->at;
+    if (text->positions[start].line > at.line ||
+        (text->positions[start].line == at.line && text->positions[start].column > at.column))
+      start = 0;
+    while (text->text[start] &&
+           (text->positions[start].line != at.line || text->positions[start].column != at.column))
+      start++;
+    const char *inside = expression->item ? NULL : strpbrk(text->text + start, "([");
+    const char *found = inside ? strstr(inside, expression->argument->text) : NULL;
+    if (found)
+      expression->at = text->positions[found - text->text];
+  }
+}
+
 bool parse_directives(Syntax *syntax) {
   Source *source = syntax->source;
   Strings texts = {0};
@@ -63,6 +81,8 @@ bool parse_directives(Syntax *syntax) {
       continue;
     line->marker = NEW(syntax->arena, Marker, parsed.directive, parsed.loop,
                        .expressions = expressions_of(syntax->arena, &parsed));
+    if (text.positions)
+      place_expressions(line->marker, &text);
     APPEND(syntax->arena, syntax->markers, line->marker);
   }
   return syntax->markers.count == texts.count;

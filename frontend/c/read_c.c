@@ -31,11 +31,12 @@ static void copy_text_up_to(Cutter *cutter, int offset) {
   copy_host_text(&cutter->text, offset);
 }
 
-static bool run_task(Program *program, LoweringTask *task, void *context) {
+static void run_task(Program *program, LoweringTask *task, void *context) {
   Failure failure = attempt(program, task, context);
   if (failure.message)
     report_error(program->unit->diagnostics, failure.at, "%s", failure.message);
-  return !failure.message;
+  if (failure.call.file)
+    report_note(program->unit->diagnostics, failure.call, "this call makes it device code");
 }
 
 typedef struct {
