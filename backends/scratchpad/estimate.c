@@ -1,3 +1,5 @@
+/* A kernel's code is estimated as a sum over what its tree contains, plus the library routines that
+   it needs. testsuite/epiphany/check-budget holds the result against a real compiler. */
 #include "backends/scratchpad/estimate.h"
 
 #include "ir/library.h"
@@ -6,18 +8,26 @@
 
 #include <string.h>
 
-/* Fitted to GCC 12 for Epiphany at -O2. */
-enum {
-  KERNEL_BYTES = 160,
-  DIMENSION_BYTES = 24,
-  LOOP_BYTES = 96,
-  NODE_BYTES = 6,
-  ACCESS_BYTES = 12,
-  CALL_BYTES = 24,
-  FRAME_BYTES = 256,
-  FRAME_BYTES_PER_ACCESS = 8,
-  RECURSION_BYTES = 2048
-};
+typedef enum {
+  PART_FUNCTION,
+  PART_DIMENSION,
+  PART_WRAP,
+  PART_LOOP,
+  PART_BRANCH,
+  PART_OPERATION,
+  PART_WIDE_OPERATION,
+  PART_SUBSCRIPT,
+  PART_STORE,
+  PART_CALL,
+} Part;
+
+/* Fitted to GCC 12 for Epiphany at -O2, so as to err upwards. */
+static const int part_bytes[] = {
+    [PART_FUNCTION] = 160, [PART_DIMENSION] = 24, [PART_WRAP] = 100,          [PART_LOOP] = 96,
+    [PART_BRANCH] = 24,    [PART_OPERATION] = 6,  [PART_WIDE_OPERATION] = 12, [PART_SUBSCRIPT] = 12,
+    [PART_STORE] = 24,     [PART_CALL] = 24};
+
+enum { FRAME_BYTES = 160, FRAME_BYTES_PER_ACCESS = 8, RECURSION_BYTES = 2048 };
 
 typedef struct {
   Arena *arena;
@@ -25,7 +35,12 @@ typedef struct {
   KernelEstimate estimate;
   LIST(const void *) counted; /* routines and tables */
   LIST(const Function *) callers;
+  long library_stack_bytes;
 } Tally;
+
+static void add_parts(Tally *tally, Part part, long count) {
+  tally->estimate.code_bytes += count * part_bytes[part];
+}
 
 static void add_software(Arena *arena, SoftwareUses *uses, SoftwareUse use) {
   EACH (known, *uses)
@@ -34,16 +49,18 @@ static void add_software(Arena *arena, SoftwareUses *uses, SoftwareUse use) {
   APPEND(arena, *uses, use);
 }
 
-static void use_software(Tally *tally, const char *name, Position at, bool is_function) {
+/* Whatever the chip's table does not name is done by an instruction. */
+static void use_software(Tally *tally, const char *name, Position at) {
   const SoftwareRoutine *routine = tally->binding->software;
   while (routine && routine->name && strcmp(routine->name, name) != 0)
     routine++;
-  if (!routine || (!routine->name && !is_function))
+  if (!routine || !routine->name)
     return;
-  tally->estimate.code_bytes += CALL_BYTES;
+  add_parts(tally, PART_CALL, 1);
   tally->estimate.cycles += routine->cycles;
-  if (routine->bytes)
-    add_software(tally->arena, &tally->estimate.software, (SoftwareUse){name, routine, at});
+  if (routine->stack_bytes > tally->library_stack_bytes)
+    tally->library_stack_bytes = routine->stack_bytes;
+  add_software(tally->arena, &tally->estimate.software, (SoftwareUse){name, routine, at});
 }
 
 static bool is_new(Tally *tally, const void *entity) {
@@ -58,22 +75,71 @@ static bool is_double(const Type *type) {
   return type->kind == TYPE_DOUBLE || type->kind == TYPE_DOUBLE_COMPLEX;
 }
 
-static void tally_operation(Tally *tally, Operator op, const Type *type, const Expr *expr) {
-  long divisor;
-  bool divides = op == OP_DIVIDE || op == OP_REMAINDER;
-  if (is_double(type))
-    use_software(tally, "double arithmetic", expr->at, false);
-  if (is_complex(type) && (divides || op == OP_MULTIPLY))
-    use_software(tally, "complex multiplication and division", expr->at, false);
-  if (!divides || (is_integer(type) && is_constant(expr->binary.right, &divisor) &&
-                   (divisor & (divisor - 1)) == 0))
+static bool is_wide_integer(const Type *type) {
+  return is_integer(type) && type_size(type) > 4;
+}
+
+static bool is_comparison(Operator op) {
+  return (op >= OP_EQUAL && op <= OP_GREATER_EQUAL) || op == OP_MIN || op == OP_MAX;
+}
+
+static void tally_conversion(Tally *tally, const Expr *value, const Type *to) {
+  const Type *from = value->type;
+  if (value->kind == EXPR_INTEGER || value->kind == EXPR_FLOAT || !is_arithmetic(from) ||
+      !is_arithmetic(to))
     return;
-  use_software(tally,
-               is_double(type)       ? "double division"
-               : !is_integer(type)   ? "float division"
-               : type_size(type) > 4 ? "64-bit division"
-                                     : "integer division",
-               expr->at, false);
+  if (is_integer(from) != is_integer(to) && (is_wide_integer(from) || is_wide_integer(to)))
+    use_software(tally, "64-bit conversion", value->at);
+  else if (is_double(from) != is_double(to))
+    use_software(tally, "double conversion", value->at);
+}
+
+static void tally_division(Tally *tally, Operator op, const Type *type, Position at) {
+  const char *name = is_unsigned(type) ? "unsigned division" : "integer division";
+  if (is_wide_integer(type))
+    name = format(tally->arena, "%s64-bit %s", is_unsigned(type) ? "unsigned " : "",
+                  op == OP_DIVIDE ? "division" : "remainder");
+  else if (!is_integer(type))
+    name = is_double(type) ? "double division" : "float division";
+  use_software(tally, name, at);
+}
+
+static void tally_operation(Tally *tally, const Expr *expr) {
+  Operator op = expr->binary.op;
+  const Type *type = common_type(expr->binary.left->type, expr->binary.right->type);
+  long factor;
+  bool divides = op == OP_DIVIDE || op == OP_REMAINDER;
+  bool is_shift = is_integer(type) && is_constant(expr->binary.right, &factor) && factor > 0 &&
+                  (factor & (factor - 1)) == 0;
+  tally->estimate.cycles++;
+  tally_conversion(tally, expr->binary.left, type);
+  tally_conversion(tally, expr->binary.right, type);
+  if (is_complex(type) && (divides || op == OP_MULTIPLY))
+    use_software(tally,
+                 format(tally->arena, "complex %s %s", is_double(type) ? "double" : "float",
+                        divides ? "division" : "multiplication"),
+                 expr->at);
+  else if (divides && !is_shift)
+    tally_division(tally, op, type, expr->at);
+  else if (is_double(type))
+    use_software(tally, is_comparison(op) ? "double comparison" : "double arithmetic", expr->at);
+  else if (is_wide_integer(type) && op == OP_MULTIPLY && !is_shift)
+    use_software(tally, "64-bit multiplication", expr->at);
+  else if (is_real(type) && is_comparison(op))
+    add_parts(tally, PART_CALL, 1);
+}
+
+static void tally_binary(Tally *tally, const Expr *expr) {
+  const Expr *left = expr->binary.left, *right = expr->binary.right;
+  if (expr->binary.op == OP_AND || expr->binary.op == OP_OR)
+    add_parts(tally, PART_BRANCH, 1);
+  else if (expr->binary.op != OP_NONE && expr->binary.op != OP_COMMA && is_arithmetic(left->type) &&
+           is_arithmetic(right->type))
+    tally_operation(tally, expr);
+  if (expr->kind != EXPR_ASSIGN)
+    return;
+  tally_conversion(tally, right, left->type);
+  add_parts(tally, PART_STORE, left->kind != EXPR_VARIABLE);
 }
 
 static bool has_pointer_member(const Type *type) {
@@ -89,19 +155,19 @@ static void tally_tree(Tally *tally, Stmt *stmt);
 
 static void tally_call(Tally *tally, const Expr *call) {
   const Function *function = call->call.function;
+  for (int i = 0; i < call->call.arguments.count && i < function->parameters.count; i++)
+    tally_conversion(tally, call->call.arguments.items[i], function->parameters.items[i]->type);
   if (is_math_function(function)) {
-    use_software(tally, function->name, call->at, true);
-    if (is_double(call->type))
-      use_software(tally, "double arithmetic", call->at, false);
+    use_software(tally, function->name, call->at);
     return;
   }
-  tally->estimate.code_bytes += CALL_BYTES;
+  add_parts(tally, PART_CALL, 1);
   EACH (caller, tally->callers)
     if (*caller == function)
-      tally->estimate.stack_bytes += RECURSION_BYTES;
+      tally->estimate.hidden_stack_bytes += RECURSION_BYTES;
   if (!is_new(tally, function))
     return;
-  tally->estimate.code_bytes += KERNEL_BYTES;
+  add_parts(tally, PART_FUNCTION, 1);
   tally->estimate.stack_bytes += FRAME_BYTES;
   APPEND(tally->arena, tally->callers, function);
   tally_tree(tally, function->body);
@@ -112,39 +178,54 @@ static bool tally_expr(Expr **slot, void *context) {
   Tally *tally = context;
   KernelEstimate *estimate = &tally->estimate;
   const Expr *expr = *slot;
-  estimate->code_bytes += type_size(expr->type) > 4 ? 2 * NODE_BYTES : NODE_BYTES;
   estimate->has_pointer_members |= has_pointer_member(expr->type);
-  if (expr->kind == EXPR_ACCESS) {
-    estimate->code_bytes += ACCESS_BYTES;
+  if (expr->kind != EXPR_INTEGER && expr->kind != EXPR_VARIABLE)
+    add_parts(tally, type_size(expr->type) > 4 ? PART_WIDE_OPERATION : PART_OPERATION, 1);
+  switch (expr->kind) {
+  case EXPR_ACCESS:
+    add_parts(tally, PART_SUBSCRIPT, expr->access.subscripts.count);
     estimate->stack_bytes += FRAME_BYTES_PER_ACCESS;
     estimate->cycles++;
-  } else if (expr->kind == EXPR_CALL) {
+    break;
+  case EXPR_CALL:
     tally_call(tally, expr);
-  } else if (expr->kind == EXPR_VARIABLE && expr->variable->constant &&
-             is_new(tally, expr->variable)) {
-    estimate->code_bytes += type_size(expr->type);
-  } else if (expr->kind == EXPR_CAST &&
-             is_double(expr->type) != is_double(expr->unary.operand->type)) {
-    use_software(tally, "double arithmetic", expr->at, false);
-  } else if ((expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN) &&
-             is_arithmetic(expr->binary.left->type) && is_arithmetic(expr->binary.right->type)) {
-    const Type *left = expr->binary.left->type, *right = expr->binary.right->type;
-    estimate->cycles += expr->binary.op != OP_NONE;
-    if (expr->binary.op != OP_NONE || !same_type(left, right))
-      tally_operation(tally, expr->binary.op, common_type(left, right), expr);
+    break;
+  case EXPR_VARIABLE:
+    if (expr->variable->constant && is_new(tally, expr->variable))
+      estimate->code_bytes += type_size(expr->type);
+    break;
+  case EXPR_CAST:
+    tally_conversion(tally, expr->unary.operand, expr->type);
+    break;
+  case EXPR_CONDITIONAL:
+    add_parts(tally, PART_BRANCH, 1);
+    tally_conversion(tally, expr->conditional.then, expr->type);
+    tally_conversion(tally, expr->conditional.otherwise, expr->type);
+    break;
+  case EXPR_BINARY:
+  case EXPR_ASSIGN:
+    tally_binary(tally, expr);
+    break;
+  default:
+    break;
   }
   return true;
 }
 
 static bool tally_stmt(Stmt **slot, void *context) {
-  KernelEstimate *estimate = &((Tally *)context)->estimate;
+  Tally *tally = context;
   const Stmt *stmt = *slot;
   if (stmt->kind == STMT_DECLARE) {
     long bytes = type_size(stmt->declare.symbol->type);
-    estimate->has_variable_arrays |= bytes < 0;
-    estimate->stack_bytes += bytes < 0 ? 0 : bytes;
+    tally->estimate.has_variable_arrays |= bytes < 0;
+    tally->estimate.stack_bytes += bytes < 0 ? 0 : bytes;
+    if (stmt->declare.initial)
+      tally_conversion(tally, stmt->declare.initial, stmt->declare.symbol->type);
+  } else if (stmt->kind == STMT_LOOP || stmt->kind == STMT_FOR || stmt->kind == STMT_DO ||
+             stmt->kind == STMT_DIRECTIVE) {
+    add_parts(tally, PART_LOOP, 1);
   } else if (stmt->kind != STMT_EXPR && stmt->kind != STMT_BLOCK) {
-    estimate->code_bytes += stmt->kind == STMT_IF ? CALL_BYTES : LOOP_BYTES;
+    add_parts(tally, PART_BRANCH, 1);
   }
   return true;
 }
@@ -154,21 +235,23 @@ static void tally_tree(Tally *tally, Stmt *stmt) {
 }
 
 KernelEstimate estimate_kernel(Arena *arena, const Kernel *kernel, const ChipBinding *binding) {
-  Tally tally = {arena, binding,
-                 .estimate = {.code_bytes = KERNEL_BYTES, .stack_bytes = FRAME_BYTES}};
+  Tally tally = {arena, binding, .estimate = {.stack_bytes = FRAME_BYTES}};
+  add_parts(&tally, PART_FUNCTION, 1);
   tally_tree(&tally, kernel->local_body);
-  EACH (axis, kernel->axes) {
-    tally.estimate.code_bytes += LOOP_BYTES;
+  add_parts(&tally, PART_LOOP, kernel->axes.count);
+  EACH (axis, kernel->axes)
     if (!equals_constant(axis->range.step, axis->range.descending ? -1 : 1))
-      use_software(
-          &tally, type_size(axis->range.counter->type) > 4 ? "64-bit division" : "integer division",
-          axis->at, false);
-  }
+      tally_division(&tally, OP_REMAINDER, axis->range.counter->type, axis->at);
   EACH (operand, kernel->operands)
     EACH (dimension, operand->dimensions) {
-      tally.estimate.code_bytes += DIMENSION_BYTES + (dimension->period ? 4 * LOOP_BYTES : 0);
+      add_parts(&tally, PART_DIMENSION, 1);
+      add_parts(&tally, PART_WRAP, dimension->period != NULL);
+      if (dimension->period)
+        tally_division(&tally, OP_REMAINDER, basic_type(TYPE_INT), kernel->at);
       tally.estimate.stack_bytes += FRAME_BYTES_PER_ACCESS;
     }
+  tally.estimate.hidden_stack_bytes += tally.library_stack_bytes;
+  tally.estimate.stack_bytes += tally.estimate.hidden_stack_bytes;
   return tally.estimate;
 }
 
@@ -185,9 +268,20 @@ KernelEstimate combined_estimate(Arena *arena, const KernelEstimate *first,
   return both;
 }
 
+static bool is_shared_earlier(SoftwareUses uses, const SoftwareUse *use, const int *shared) {
+  for (const SoftwareUse *earlier = uses.items; earlier < use; earlier++)
+    for (const int *const *other = earlier->routine->shared_bytes; *other; other++)
+      if (*other == shared)
+        return true;
+  return false;
+}
+
 long software_bytes(const KernelEstimate *estimate) {
   long bytes = 0;
-  EACH (use, estimate->software)
+  EACH (use, estimate->software) {
     bytes += use->routine->bytes;
+    for (const int *const *shared = use->routine->shared_bytes; *shared; shared++)
+      bytes += is_shared_earlier(estimate->software, use, *shared) ? 0 : **shared;
+  }
   return bytes;
 }

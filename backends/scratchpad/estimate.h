@@ -16,7 +16,8 @@ typedef LIST(SoftwareUse) SoftwareUses;
 typedef struct {
   long code_bytes; /* constant tables included, software routines not */
   long stack_bytes;
-  long cycles; /* modelled, for one pass over every statement */
+  long hidden_stack_bytes; /* the part of that for recursion and libraries */
+  long cycles;             /* modelled, for one pass over every statement */
   SoftwareUses software;
   bool has_pointer_members, has_variable_arrays;
 } KernelEstimate;

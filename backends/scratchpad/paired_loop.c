@@ -1,12 +1,15 @@
+/* Finds the rows that a kernel's innermost axis runs along, and prints the loop over strips. */
 #include "backends/scratchpad/paired_loop.h"
 
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "passes/analysis/effects.h"
 
-/* The rows of a strip should fit in the 64 registers, and its code should stay small. */
+/* The cells of a strip should fit in the 64 registers, and its code should stay small. A longer
+   strip would leave more of a short row to the plain loop. */
 enum {
-  LANES = 8,
+  MOST_LANES = 12,
+  MOST_CELLS = 48,
   MOST_ROWS = 8,
   MOST_OPERATIONS = 24,
   WIDEST_REACH = 4,
@@ -25,7 +28,7 @@ struct PairedLoop {
   Arena *arena;
   const Kernel *kernel;
   LIST(Row) rows;
-  int operations;
+  int operations, lanes;
   bool is_unsuitable;
   const char *lane;
 };
@@ -82,17 +85,26 @@ static bool add_access(PairedLoop *loop, const Expr *access) {
   return true;
 }
 
+/* A strip loads and stores every cell, so nothing may be conditional; and software arithmetic costs
+   far more than the loads that it saves. */
+static bool suits_a_strip(const Expr *expr) {
+  Operator op = expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN ? expr->binary.op
+                : expr->kind == EXPR_UNARY                             ? expr->unary.op
+                                                                       : OP_NONE;
+  return expr->kind != EXPR_CALL && expr->kind != EXPR_CONDITIONAL && op != OP_AND && op != OP_OR &&
+         op != OP_ADDRESS && op != OP_DIVIDE && op != OP_REMAINDER &&
+         (!is_arithmetic(expr->type) || type_size(expr->type) <= 4);
+}
+
 static bool survey_expr(Expr **slot, void *context) {
   PairedLoop *loop = context;
   const Expr *expr = *slot;
-  loop->operations += expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY;
-  /* Software arithmetic costs far more than loads do. */
-  loop->is_unsuitable |= expr->kind == EXPR_CALL ||
-                         (is_real(expr->type) && expr->type->kind != TYPE_FLOAT) ||
-                         expr->kind == EXPR_CONDITIONAL ||
-                         (expr->kind == EXPR_BINARY &&
-                          (expr->binary.op == OP_DIVIDE || expr->binary.op == OP_REMAINDER)) ||
-                         (expr->kind == EXPR_ACCESS && !add_access(loop, expr));
+  loop->operations += expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY ||
+                      (expr->kind == EXPR_ASSIGN && expr->binary.op != OP_NONE);
+  if (expr->kind != EXPR_INTEGER && !suits_a_strip(expr))
+    loop->is_unsuitable = true;
+  if (expr->kind == EXPR_ACCESS && !add_access(loop, expr))
+    loop->is_unsuitable = true;
   return true;
 }
 
@@ -113,11 +125,16 @@ const PairedLoop *find_paired_loop(const Unit *unit, const Kernel *kernel) {
   bool suits = !loop->is_unsuitable && !axis->is_pinned && equals_constant(axis->range.step, 1) &&
                loop->rows.count > 0 && loop->rows.count <= MOST_ROWS &&
                loop->operations <= MOST_OPERATIONS;
-  return suits ? loop : NULL;
+  if (!suits)
+    return NULL;
+  loop->lanes = MOST_CELLS / loop->rows.count / 2 * 2;
+  if (loop->lanes > MOST_LANES)
+    loop->lanes = MOST_LANES;
+  return loop;
 }
 
 long paired_loop_bytes(const PairedLoop *loop) {
-  return SET_UP_BYTES + (long)LANES * BYTES_PER_STEP * (loop->operations + loop->rows.count);
+  return SET_UP_BYTES + (long)loop->lanes * BYTES_PER_STEP * (loop->operations + loop->rows.count);
 }
 
 const char *paired_cell_text(Printer *printer, const Expr *access) {
@@ -135,16 +152,16 @@ static void print_strip(Printer *printer, PairedLoop *loop) {
   Symbol *counter = loop->kernel->axes.items[loop->kernel->axes.count - 1].range.counter;
   EACH (row, loop->rows) {
     const Operand *operand = operand_of(loop, row->first);
-    long count = LANES + row->greatest - row->least;
+    long count = loop->lanes + row->greatest - row->least;
     print_line(printer, "%s %s[%ld];", declaration_text(printer, operand->element, ""), row->name,
                count);
     if (operand->flags & OPERAND_READ)
-      print_line(printer, "chip_load_row(%s, %s_at, %ld, %ld);", row->name, row->name, row->least,
+      print_line(printer, "CHIP_LOAD_ROW(%s, %s_at, %ld, %ld);", row->name, row->name, row->least,
                  count);
   }
   loop->lane = fresh_name(printer, "lane");
-  print_line(printer, "#pragma GCC unroll %d", LANES);
-  print_line(printer, "for (int %s = 0; %s < %d; %s++) {", loop->lane, loop->lane, LANES,
+  print_line(printer, "#pragma GCC unroll %d", loop->lanes);
+  print_line(printer, "for (int %s = 0; %s < %d; %s++) {", loop->lane, loop->lane, loop->lanes,
              loop->lane);
   bind_name(printer, counter,
             format(loop->arena, "(%s + %s)", symbol_name(printer, counter), loop->lane));
@@ -154,8 +171,8 @@ static void print_strip(Printer *printer, PairedLoop *loop) {
   print_line(printer, "}");
   EACH (row, loop->rows) {
     if (operand_of(loop, row->first)->flags & OPERAND_WRITTEN)
-      print_line(printer, "chip_store_row(%s_at, %s, %d);", row->name, row->name, LANES);
-    print_line(printer, "%s_at += %d;", row->name, LANES);
+      print_line(printer, "CHIP_STORE_ROW(%s_at, %s, %d);", row->name, row->name, loop->lanes);
+    print_line(printer, "%s_at += %d;", row->name, loop->lanes);
   }
 }
 
@@ -166,7 +183,7 @@ void print_paired_loop(Printer *printer, const PairedLoop *found, const char *la
   const char *counter =
       symbol_name(printer, loop->kernel->axes.items[loop->kernel->axes.count - 1].range.counter);
   print_line(printer, "if (chip_flags & TASK_PAIRED && %s %% 2 == 0 && %s - %s >= %d) {", counter,
-             last, counter, LANES - 1);
+             last, counter, loop->lanes - 1);
   EACH (row, loop->rows) {
     row->name = format(loop->arena, "chip_%s%d", file->views.items[row->first->access.operand],
                        (int)(row - loop->rows.items));
@@ -174,8 +191,8 @@ void print_paired_loop(Printer *printer, const PairedLoop *found, const char *la
                declaration_text(printer, operand_of(loop, row->first)->element, ""), row->name,
                cell_text(printer, row->first));
   }
-  print_line(printer, "for (; %s - %s >= %d; %s += %d) {", last, counter, LANES - 1, counter,
-             LANES);
+  print_line(printer, "for (; %s <= %s - %d; %s += %d) {", counter, last, loop->lanes - 1, counter,
+             loop->lanes);
   print_strip(printer, loop);
   print_line(printer, "}");
   print_line(printer, "if (%s > %s) {", counter, last);

@@ -237,9 +237,9 @@ void emit_scratchpad(Unit *unit, Output *output, const ChipBinding *binding) {
   APPEND(arena, output->files,
          (OutputFile){format(arena, "%s_board.c", unit->stem), board_text(unit, binding, programs),
                       FILE_GENERATED, binding->board_flags});
-  const char *const headers[] = {"acc2mncl_commands.h",   "acc2mncl_views.h",
-                                 "acc2mncl_dispatcher.h", "acc2mncl_program.h",
-                                 binding->device_header,  binding->board_header};
+  const char *const headers[] = {
+      "acc2mncl_commands.h", "acc2mncl_views.h",     "acc2mncl_pairs.h",   "acc2mncl_dispatcher.h",
+      "acc2mncl_program.h",  binding->device_header, binding->board_header};
   for (int index = 0; index < COUNT_OF(headers); index++)
     copy_header(unit, output, headers[index]);
 }

@@ -10,7 +10,8 @@
 /* An operation that the hardware lacks, or a library function. */
 typedef struct {
   const char *name;
-  int bytes, cycles;
+  int bytes, cycles, stack_bytes;
+  const int *shared_bytes[6]; /* of code that other routines use too; each counts once */
 } SoftwareRoutine;
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
   long reserved_bytes;               /* of a unit's memory, for the dispatcher and the system */
   long worker_stack_bytes; /* if stacks have a fixed size, within `reserved_bytes`; else 0 */
   bool has_short_pointers;
-  const SoftwareRoutine *software; /* ends with the entry, unnamed, for other library functions */
+  const SoftwareRoutine *software; /* ends with an unnamed entry; NULL if size does not matter */
 } ChipBinding;
 
 void emit_scratchpad(Unit *unit, Output *output, const ChipBinding *binding);

@@ -7,6 +7,15 @@
 
 #include <e-lib.h>
 
+/* What the dispatcher's code does not take, the tiles get. */
+#pragma GCC optimize("Os")
+
+/* The math library sets errno, and the C library's own comes with a kilobyte of other state. */
+int *__errno(void) {
+  static int ignored;
+  return &ignored;
+}
+
 enum {
   CHIP_CORES = CORES_A_SIDE * CORES_A_SIDE,
   CHIP_DESCRIPTORS = 16,

@@ -4,6 +4,7 @@
 #define ACC2MNCL_VIEWS_H
 
 #include "acc2mncl_commands.h"
+#include "acc2mncl_pairs.h"
 
 static _Alignas(8) char chip_arena[ARENA_BYTES] __attribute__((section(".noinit")));
 
@@ -54,37 +55,6 @@ static inline int64_t chip_min(int64_t first, int64_t second) {
 
 static inline int64_t chip_max(int64_t first, int64_t second) {
   return first > second ? first : second;
-}
-
-/* Rows of 4-byte cells, of which the one at `row` is 8-byte aligned. With constant counts these
-   become double-word loads and stores of registers. */
-typedef uint64_t __attribute__((may_alias)) ChipPair;
-
-static inline __attribute__((always_inline)) void chip_load_row(void *cells, const void *row,
-                                                                int first, int count) {
-  char *to = cells;
-  const char *from = row;
-#pragma GCC unroll 32
-  for (int cell = first; cell < first + count; cell++)
-    if (cell % 2 == 0 && cell + 1 < first + count) {
-      ChipPair pair = *(const ChipPair *)(from + 4 * cell);
-      uint32_t low = pair, high = pair >> 32;
-      __builtin_memcpy(to + 4 * (cell - first), &low, 4);
-      __builtin_memcpy(to + 4 * (cell - first) + 4, &high, 4);
-    } else if (cell % 2 == 0 || cell == first) {
-      __builtin_memcpy(to + 4 * (cell - first), __builtin_assume_aligned(from + 4 * cell, 4), 4);
-    }
-}
-
-static inline __attribute__((always_inline)) void chip_store_row(void *row, const void *cells,
-                                                                 int count) {
-#pragma GCC unroll 32
-  for (int cell = 0; cell < count; cell += 2) {
-    uint32_t low, high;
-    __builtin_memcpy(&low, (const char *)cells + 4 * cell, 4);
-    __builtin_memcpy(&high, (const char *)cells + 4 * cell + 4, 4);
-    ((ChipPair *)row)[cell / 2] = low | (uint64_t)high << 32;
-  }
 }
 
 /* A store that later loads are sure to see, on a chip whose loads can overtake remote stores. */
