@@ -14,6 +14,7 @@ const Machine mncore2_machine = {
     .local_bytes = 32L * KIB,
     .global_bytes = 16L * KIB * KIB * KIB,
     .is_lock_step = true,
+    .runs_straight_line_code = true,
 };
 
 bool place_persistent_array(long used[2], long words) {
