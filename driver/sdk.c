@@ -16,16 +16,22 @@ static const char *run_make(Options *options, const Unit *unit, Output *output, 
   return folder && run_command(arena, &command) ? format(arena, "%s/%s", folder, goal) : NULL;
 }
 
-bool compile_with_sdk(const Options *options, const Unit *unit, Output *output, Strings *objects) {
+static bool copy_file(Arena *arena, const char *from, const char *to) {
+  Command copy = {0};
+  APPEND_WORDS(arena, &copy.words, "cp", "-f", "--", from, to);
+  return run_command(arena, &copy);
+}
+
+bool compile_with_sdk(const Options *options, const Unit *unit, Output *output, const char *target,
+                      Strings *objects) {
   Options own = *options;
   Strings flags = source_folder_flags(unit);
   if (unit->language == LANGUAGE_FORTRAN)
     APPEND_WORDS(own.arena, &flags, has_flag(options, "-J") ? "-I" : "-J", ".");
   const char *object =
       prepend_flags(&own, flags) ? run_make(&own, unit, output, joined_object_name(unit)) : NULL;
-  if (object)
-    APPEND(own.arena, *objects, object);
-  return object;
+  APPEND(own.arena, *objects, object);
+  return object && (options->stage != STAGE_OBJECT || copy_file(own.arena, object, target));
 }
 
 bool link_with_sdk(const Options *options, Language language, Strings words) {
@@ -43,10 +49,5 @@ bool link_with_sdk(const Options *options, Language language, Strings words) {
   unit->language = language;
   unit->source = unit->stem = unit->tag = "program";
   const char *program = run_make(&own, unit, &(Output){0}, unit->stem);
-  if (!program)
-    return false;
-  Command copy = {0};
-  APPEND_WORDS(own.arena, &copy.words, "cp", "-f", "--", program,
-               options->output ? options->output : "a.out");
-  return run_command(own.arena, &copy);
+  return program && copy_file(own.arena, program, options->output ? options->output : "a.out");
 }

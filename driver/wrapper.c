@@ -149,9 +149,11 @@ static bool build_translated(const Options *options, Input *input, Unit *unit) {
   if (options->stage == STAGE_ASSEMBLY)
     return fail("'%s' becomes several files, so -S cannot show it; `acc2mncl -o DIR` writes them",
                 unit->source);
-  return translate(options, unit, &output) && write_dependencies(options, input->flag, target) &&
-         (options->sdk ? compile_with_sdk(options, unit, &output, &input->objects)
-                       : compile_translated(options, unit, &output, &input->objects)) &&
+  if (!translate(options, unit, &output) || !write_dependencies(options, input->flag, target))
+    return false;
+  if (options->sdk)
+    return compile_with_sdk(options, unit, &output, target, &input->objects);
+  return compile_translated(options, unit, &output, &input->objects) &&
          (options->stage != STAGE_OBJECT || join_objects(options, input->objects, target));
 }
 

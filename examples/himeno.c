@@ -15,11 +15,8 @@ static float a012 = 1, a3 = 1.0f / 6, b = 0.125f, c = 1, omega = 0.8f;
 
 static float jacobi(int nn) {
   float gosa, s0, ss;
-#pragma acc enter data copyin(p[:MIMAX][:MJMAX][:MKMAX], wrk1[:MIMAX][:MJMAX]                      \
-                              [:MKMAX], wrk2[:MIMAX][:MJMAX][:MKMAX], bnd[:MIMAX][:MJMAX][:MKMAX]) \
-    shadow(p[1][1][1])
-#pragma acc parallel present(p[:MIMAX][:MJMAX][:MKMAX], wrk1[:MIMAX][:MJMAX][:MKMAX], wrk2[:MIMAX] \
-                             [:MJMAX][:MKMAX], bnd[:MIMAX][:MJMAX][:MKMAX]) shadow(p[1][1][1])
+#pragma acc enter data copyin(p[:MIMAX][:MJMAX][:MKMAX], wrk1, wrk2, bnd) shadow(p[1][1][1])
+#pragma acc parallel present(p[:MIMAX][:MJMAX][:MKMAX], wrk1, wrk2, bnd) shadow(p[1][1][1])
   {
     int i, j, k, n;
     for (n = 0; n < nn; ++n) {

@@ -13,8 +13,7 @@ int main(void) {
       for (int k = 0; k < 128; k++)
         a[i][j][k] = (i * 7 + j * 13 + k * 29) % 31;
 
-#pragma acc parallel create(temp [0:128] [0:128] [0:128]) copy(a [0:128] [0:128] [0:128])          \
-    shadow(a[1][1][1])
+#pragma acc parallel create(temp[:128][:128][:128]) copy(a[:128][:128][:128]) shadow(a[1][1][1])
   for (count = 0; count < STEPS; count++) {
 #pragma acc loop gang vector collapse(3)
     for (int i = 1; i < 128 - 1; i++)

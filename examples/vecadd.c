@@ -1,4 +1,5 @@
-/* One element per MN-Core PE; unstructured data directives. */
+/* One element per MN-Core PE; unstructured data directives.
+   stats on mncore: bytes.load == 2 * 8192 * 8 and bytes.store == 8192 * 8 */
 #include <stdio.h>
 #define N 8192
 
