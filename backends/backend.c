@@ -97,6 +97,8 @@ Symbols routine_globals(const Unit *unit) {
 #pragma weak emit_fortran_host
 bool emit_unit(Unit *unit, Output *output) {
   const Backend *backend = backend_of(unit->machine);
+  if (unit->spans_nodes)
+    add_node_kernels(unit);
   if (backend->emit)
     backend->emit(unit, output);
   if (unit->diagnostics->errors)

@@ -57,6 +57,7 @@ bool is_exported_routine(const Function *function);
 /* Every source file of the unit: device files, STEM_regions.c, and the host file. */
 bool emit_unit(Unit *unit, Output *output);
 
+void add_node_kernels(Unit *unit);
 void emit_regions(Unit *unit, Output *output);
 void emit_c_host(Unit *unit, Output *output);
 void emit_fortran_host(Unit *unit, Output *output);

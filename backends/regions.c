@@ -7,10 +7,6 @@
 
 #include <strings.h>
 
-const Type *decayed(Arena *arena, const Type *type) {
-  return type->kind == TYPE_ARRAY ? pointer_type(arena, type->array.element) : type;
-}
-
 static bool is_reserved(const char *name) {
   return strncasecmp(name, "acc2mncl", 8) == 0 || strncasecmp(name, "__", 2) == 0;
 }
@@ -32,19 +28,14 @@ static bool print_special_stmt(Printer *printer, const Stmt *stmt) {
 
 /* The file that defines a routine has a copy of it for device data, if we compiled that file. */
 static void declare_external_routine(Printer *printer, const Function *function) {
-  const RegionFile *file = printer_context(printer);
   Arena *arena = printer_arena(printer);
   const char *copy = exported_routine_name(arena, function);
-  bool has_host_version = file->unit->language == LANGUAGE_C;
-  if (has_host_version) {
-    bind_function_name(printer, function, function->name);
-    print_prototype(printer, function, "", "");
-  }
+  bind_function_name(printer, function, function->name);
+  print_prototype(printer, function, "", "");
   bind_function_name(printer, function, copy);
-  print_prototype(printer, function, "", has_host_version ? " __attribute__((weak))" : "");
-  if (has_host_version)
-    bind_function_name(printer, function,
-                       format(arena, "(%s ? %s : %s)", copy, copy, function->name));
+  print_prototype(printer, function, "", " __attribute__((weak))");
+  bind_function_name(printer, function,
+                     format(arena, "(%s ? %s : %s)", copy, copy, function->name));
 }
 
 static bool declare_special_function(Printer *printer, const Function *function) {

@@ -11,9 +11,6 @@ typedef struct {
   const Kernel *kernel; /* the one being printed, or NULL */
 } RegionFile;
 
-/* An array is passed, and held in a variable, as a pointer to its first element. */
-const Type *decayed(Arena *arena, const Type *type);
-
 /* `struct NAME_arguments` and `acc2mncl_NAME_box`, the kernel's run_box function. */
 void print_box_function(Printer *printer, const Kernel *kernel);
 const char *argument_member_name(Arena *arena, const Kernel *kernel, int parameter);

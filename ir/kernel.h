@@ -101,6 +101,8 @@ struct Kernel {
   bool is_speculative;
   /* Why the host must run it on the unit's machine, or NULL. */
   const char *fallback_reason;
+  /* With --mpi, while the unit is emitted: the same kernel for one node's blocks, or NULL. */
+  Kernel *node_kernel;
 };
 
 #endif

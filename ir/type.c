@@ -117,3 +117,7 @@ long type_size(const Type *type) {
                !__builtin_mul_overflow(element, length, &size);
   return known ? size : -1;
 }
+
+const Type *decayed(Arena *arena, const Type *type) {
+  return type->kind == TYPE_ARRAY ? pointer_type(arena, type->array.element) : type;
+}

@@ -19,6 +19,8 @@ bool is_record(const Type *type);
 bool is_indexable(const Type *type);
 bool same_type(const Type *first, const Type *second);
 
+/* For an array, a pointer to its first element; any other type as it is. */
+const Type *decayed(Arena *arena, const Type *type);
 /* What one subscript gives. */
 const Type *indexed_type(const Type *type);
 /* The type below all array dimensions. */

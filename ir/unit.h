@@ -63,6 +63,7 @@ typedef struct {
 
   const Machine *machine;
   bool require_offload;
+  bool spans_nodes; /* --mpi */
   LIST(FixedSize) fixed_sizes;
   const char *last_pass; /* NULL straight from the front end */
   LIST(Remark) remarks;
