@@ -111,7 +111,7 @@ static void conditions(void) {
   int values[N] = {0}, queue = 0;
 #pragma acc data create(values)
   {
-#pragma acc serial if (0.5) async(queue++)
+#pragma acc serial if (values[0] + 0.5) async(queue++)
     values[0] = 1;
 #pragma acc serial if (queue == 0)
     values[1] = 1;

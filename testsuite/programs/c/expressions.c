@@ -79,7 +79,7 @@ int main(void) {
     out[8][i] = (k++, k *= 2, k ^= 5, -k) + +i + ~i + !i;
     out[9][i] = *(&weights[0] + i % 5) + (i % 3)[offsets[0]];
     out[10][i] = sizeof(struct shape) + offsetof(struct shape, corners) + _Alignof(Point) + kept;
-    out[11][i] = creal((i + 2.0 * I) * conj(1 + I)) + cimag(CMPLX(1, (double)i));
+    out[11][i] = creal((i + 2.0 * I) * conj(1 + I)) + cimag(__builtin_complex(1.0, (double)i));
     out[12][i] = !!isnan(i ? 1.0 : NAN) + 2 * !!isinf(i == 1 ? INFINITY : 1.0f) +
                  4 * !!signbit(2.0 - i) + 8 * !!isfinite(i == 2 ? HUGE_VAL : 0.0);
     out[13][i] = fmin(DBL_MAX, i) + FLT_EPSILON + 0x1.8p1 + 1e-3f + fabsf(-1.f * i);
