@@ -35,3 +35,7 @@ Stmt *new_launch(Arena *arena, Kernel *kernel) {
   collect_parameters(arena, kernel);
   return NEW(arena, Stmt, STMT_LAUNCH, kernel->at, .kernel = kernel);
 }
+
+const char *dimension_name(int dimension, int rank) {
+  return dimension == rank - 1 ? "column" : dimension == rank - 2 ? "row" : "plane";
+}

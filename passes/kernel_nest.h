@@ -9,5 +9,7 @@ Nest *analyse_kernel(Arena *arena, const Kernel *kernel, ShapeHints hints);
 /* Sets the parameters to what the axes, the body and the results' lengths use. */
 void collect_parameters(Arena *arena, Kernel *kernel);
 Stmt *new_launch(Arena *arena, Kernel *kernel);
+/* For the counter of an axis that the source does not have. */
+const char *dimension_name(int dimension, int rank);
 
 #endif

@@ -4,6 +4,7 @@
 #include "ir/walk.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/effects.h"
+#include "passes/flat_loops.h"
 #include "passes/kernel_nest.h"
 #include "passes/needs.h"
 #include "passes/operands.h"
@@ -100,9 +101,7 @@ static void add_pinned_axes(Nest *nest, Kernel *kernel, Pins pins) {
   kernel->axes.count = 0;
   EACH (pin, pins) {
     Expr *value = polynomial_expr(&nest->algebra, pin->value, true);
-    const char *name = pin->dimension == pin->rank - 1   ? "column"
-                       : pin->dimension == pin->rank - 2 ? "row"
-                                                         : "plane";
+    const char *name = dimension_name(pin->dimension, pin->rank);
     Range range = {new_local(arena, name, common_type(value->type, value->type), kernel->at),
                    value,
                    copy_expr(arena, value),
@@ -169,7 +168,9 @@ static void remark_on_kernel(Unit *unit, const Kernel *kernel) {
 
 static void summarise(const Summariser *summariser, Kernel *kernel, Stmts *control) {
   Arena *arena = summariser->unit->arena;
-  Nest *nest = analyse_kernel(arena, kernel, hints_for(summariser, kernel));
+  ShapeHints hints = hints_for(summariser, kernel);
+  unflatten_loop(arena, kernel, hints);
+  Nest *nest = analyse_kernel(arena, kernel, hints);
   bound_loops(nest, kernel);
   Stmt **body = &nest->root;
   for (int axis = 0; axis < kernel->axes.count; axis++)
