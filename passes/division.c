@@ -3,6 +3,7 @@
 #include "ir/walk.h"
 #include "passes/placement.h"
 
+#include <string.h>
 #include <uthash.h>
 
 /* What the unit says about one array's halo, and does with it. */
@@ -51,7 +52,9 @@ static void check_parts(Unit *unit, const Clause *clause, const Item *item, int 
 
 static void check_division(Unit *unit, const Clause *clause) {
   int layer = layer_of_clause(unit->machine, clause->layer);
-  if (layer < 0)
+  if (unit->spans_nodes && !strcmp(clause->layer, "node"))
+    add_remark(unit, clause->at, "divided over nodes as written");
+  else if (layer < 0)
     add_remark(unit, clause->at, "the %s clause is ignored: %s has no such layer", clause->layer,
                unit->machine->name);
   EACH (item, clause->items)

@@ -222,6 +222,9 @@ static void print_kernel_entries(const MnclFile *file, const PrintedKernel *prin
     print_line(printer, ".call = %s,", quoted(arena, printed->call));
   if (in_order)
     print_line(printer, ".in_order = %s,", in_order);
+  if (printed > file->kernels.items && printed[-1].plan->is_reshaped)
+    print_line(printer, ".reshaped = &%s,",
+               device_kernel_name(file->unit, printed[-1].plan->kernel));
   print_line(printer, ".measure = acc2mncl_measure_%s,", kernel->name);
   print_line(printer, ".private_bytes = %ld,", plan->private_bytes);
   print_layout(file, plan);

@@ -205,7 +205,8 @@ PrintedKernel print_mncl_kernel(MnclFile *file, const Plan *plan) {
   print_blank(printer);
   if (plan->over_blocks) {
     Program program = program_over_blocks(arena, plan);
-    print_comment(printer, "%s:%d", kernel->at.file, kernel->at.line);
+    print_comment(printer, "%s:%d%s", kernel->at.file, kernel->at.line,
+                  plan->is_reshaped ? ", on the blocks that other kernels leave" : "");
     if (plan->is_copy)
       print_comment(printer,
                     "In a time loop this runs once; after that the host swaps the two blocks.");

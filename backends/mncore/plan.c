@@ -188,7 +188,7 @@ static long private_bytes(const Kernel *kernel) {
   return bytes;
 }
 
-Plan outline_plan(Unit *unit, Kernel *kernel) {
+static Plan outline_plan(Unit *unit, Kernel *kernel) {
   Plan plan = {.kernel = kernel, .sweep.place = -1, .private_bytes = private_bytes(kernel)};
   plan.in_order_reason = why_not_over_blocks(unit->arena, kernel);
   if (plan.in_order_reason)
@@ -202,16 +202,45 @@ Plan outline_plan(Unit *unit, Kernel *kernel) {
   return plan;
 }
 
+/* The rank in which the unit's nests see arrays that a flat loop could share with them, or 0. */
+static int nest_rank(Plans plans) {
+  int rank = 0;
+  EACH (plan, plans)
+    EACH (block, plan->blocks)
+      if (fills_grid(plan, block) && block->dimensions.count == plan->directions.count &&
+          block->dimensions.count <= MOST_RESHAPED_RANK && block->dimensions.count > rank &&
+          !block->operand->dimensions.items[block->dimensions.count - 1].extent)
+        rank = block->dimensions.count;
+  return rank > 1 ? rank : 0;
+}
+
+static Plans with_reshaped(Unit *unit, Plans plans) {
+  /* With --size there may be no compiler to specialise them. */
+  int rank = unit->fixed_sizes.count ? 0 : nest_rank(plans);
+  Plans all = {0};
+  EACH (plan, plans) {
+    if (rank && can_be_reshaped(plan)) {
+      Plan reshaped = outline_plan(unit, reshaped_kernel(unit->arena, plan->kernel, rank));
+      reshaped.is_reshaped = true;
+      reshaped.is_copy = plan->is_copy;
+      APPEND(unit->arena, all, reshaped);
+    }
+    APPEND(unit->arena, all, *plan);
+  }
+  return all;
+}
+
 Plans plan_kernels(Unit *unit) {
   Plans plans = {0}, kept = {0};
   Kernels kernels = unit_kernels(unit);
   EACH (kernel, kernels)
     if (!(*kernel)->fallback_reason)
       APPEND(unit->arena, plans, outline_plan(unit, *kernel));
+  plans = with_reshaped(unit, plans);
   share_padding(unit, plans);
   choose_plan_sizes(unit, plans);
   EACH (plan, plans)
-    if (!plan->kernel->fallback_reason)
+    if (!plan[plan->is_reshaped].kernel->fallback_reason)
       APPEND(unit->arena, kept, *plan);
   return kept;
 }

@@ -56,8 +56,12 @@ typedef struct {
   Size chunk;
 } Sweep;
 
+enum { MOST_RESHAPED_RANK = 3 };
+
 typedef struct {
   Kernel *kernel;
+  bool is_reshaped; /* a second version of the next plan's kernel */
+
   bool over_blocks;
   const char *in_order_reason; /* why it has a version for one PE, or NULL */
   bool is_copy;
@@ -83,7 +87,8 @@ void remark_on_plan(Unit *unit, const Plan *plan);
 
 /* The steps of planning. */
 
-Plan outline_plan(Unit *unit, Kernel *kernel);
+bool can_be_reshaped(const Plan *plan);
+Kernel *reshaped_kernel(Arena *arena, const Kernel *flat, int rank);
 /* Changes nothing unless the kernel has such a loop. */
 void find_sweep(Arena *arena, Plan *plan);
 void share_padding(Unit *unit, Plans plans);

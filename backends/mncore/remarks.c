@@ -84,6 +84,12 @@ static void remark_on_block(Unit *unit, const Plan *plan, const Block *block) {
 
 void remark_on_plan(Unit *unit, const Plan *plan) {
   const Kernel *kernel = plan->kernel;
+  if (plan->is_reshaped) {
+    add_remark(unit, kernel->at,
+               "%s: the flat loop runs on %d-dimensional blocks if its arrays lie so", kernel->name,
+               plan->directions.count);
+    return;
+  }
   if (plan->in_order_reason && kernel->axes.count)
     add_remark(unit, kernel->at, "%s: not distributed %s %s; it then runs on one PE, if it fits",
                kernel->name, plan->over_blocks ? "if" : "because", plan->in_order_reason);

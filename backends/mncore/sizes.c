@@ -149,12 +149,16 @@ static bool read_divisions(const Sizer *sizer, Plan *plan) {
 
 /* A request whose rank is -1 is left to the runtime. */
 static void find_request(const Sizer *sizer, Plan *plan) {
+  plan->request.rank = -1;
+  if (plan->is_reshaped)
+    return;
   bool is_known = read_divisions(sizer, plan) && !plan->macros.count;
   for (int g = 0; g < plan->directions.count; g++) {
     plan->request.extents[g] = direction_extent(sizer, plan, &plan->directions.items[g]);
     is_known &= plan->request.extents[g] > 0;
   }
-  plan->request.rank = is_known ? plan->directions.count : -1;
+  if (is_known)
+    plan->request.rank = plan->directions.count;
 }
 
 static void widen_to_match(DivisionRequest *first, DivisionRequest *second) {

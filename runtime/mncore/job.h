@@ -38,6 +38,9 @@ const char *choose_sizes(Job *job);
 const char *find_entry(Job *job);
 const char *run_over_blocks(Job *job);
 const char *run_in_order(Job *job);
+const char *run_reshaped(const Job *job);
+const char *run_kernel(const Launch *launch, const acc2mncl_mncore_kernel *kernel,
+                       void *const *parameters);
 
 /* `blocks` has an argument for each operand and carried variable. */
 void launch_tile(const Job *job, acc2mncl_mncore_entry *entry, const PeGrid *grid,

@@ -51,11 +51,29 @@ static const char *run_job(Job *job) {
       return "it calls a routine that uses global variables or was not compiled for this target";
   const char *refusal = "its iterations may depend on each other";
   if ((kernel->entry || kernel->call) && !(job->launch->call->box.in_order && kernel->rank)) {
+    if (kernel->reshaped && !run_reshaped(job))
+      return NULL;
     refusal = choose_sizes(job);
     if (!refusal)
       refusal = run_over_blocks(job);
   }
   return refusal && kernel->in_order ? run_in_order(job) : refusal;
+}
+
+const char *run_kernel(const Launch *launch, const acc2mncl_mncore_kernel *kernel,
+                       void *const *parameters) {
+  Job job = {.machine = machine,
+             .launch = launch,
+             .kernel = kernel,
+             .operand_count = launch->call->operand_count,
+             .operands = allocate(launch->call->operand_count * sizeof(Operand)),
+             .tile.parameters = parameters};
+  kernel->measure(parameters, &job.measures);
+  for (int o = 0; o < job.operand_count; o++)
+    describe_operand(&job, o);
+  const char *refusal = run_job(&job);
+  free(job.operands);
+  return refusal;
 }
 
 static const char *run(const Launch *launch) {
@@ -65,18 +83,7 @@ static const char *run(const Launch *launch) {
   void *parameters[call->kernel->parameter_count + 1];
   for (int p = 0; p < call->kernel->parameter_count; p++)
     parameters[p] = (char *)call->arguments + call->kernel->parameters[p].offset;
-  Job job = {.machine = machine,
-             .launch = launch,
-             .kernel = call->kernel->device,
-             .operand_count = call->operand_count,
-             .operands = allocate(call->operand_count * sizeof(Operand)),
-             .tile.parameters = parameters};
-  job.kernel->measure(parameters, &job.measures);
-  for (int o = 0; o < job.operand_count; o++)
-    describe_operand(&job, o);
-  const char *refusal = run_job(&job);
-  free(job.operands);
-  return refusal;
+  return run_kernel(launch, call->kernel->device, parameters);
 }
 
 __attribute__((visibility("default"))) const acc2mncl_target acc2mncl_mncore_target = {

@@ -146,7 +146,7 @@ static void bring_operands(const Run *run) {
                         ACC2MNCL_COVERED);
 }
 
-static void run_kernel(const Run *run) {
+static void run_on_grid(const Run *run) {
   const Job *job = run->job;
   bool exchanges = false;
   EACH_OPERAND (operand, job) {
@@ -171,8 +171,9 @@ static void run_kernel(const Run *run) {
 /* Whether the kernel copies each cell to the same coordinates in the other operand. */
 static bool is_aligned_copy(const Job *job) {
   const Operand *pair = job->operands;
-  return job->kernel->is_copy && pair[0].buffer && pair[1].buffer &&
-         same_owners(&pair[0].layout, &pair[1].layout) &&
+  return job->kernel->is_copy &&
+         (pair[0].summary.flags | pair[1].summary.flags) & ACC2MNCL_COVERED && pair[0].buffer &&
+         pair[1].buffer && same_owners(&pair[0].layout, &pair[1].layout) &&
          box_contains(&pair[0].written, &pair[1].written) &&
          box_contains(&pair[1].written, &pair[0].written);
 }
@@ -184,11 +185,11 @@ static void run_chunk(const Run *run) {
     const Operand *target = &job->operands[!is_written(job->operands)];
     const Operand *source = &job->operands[is_written(job->operands)];
     if (!trade_blocks(target->resident, source->resident, &target->written)) {
-      run_kernel(run);
+      run_on_grid(run);
       pair_if_useful(target->resident, source->resident, &target->written);
     }
   } else {
-    run_kernel(run);
+    run_on_grid(run);
   }
   EACH_OPERAND (operand, job)
     if (is_written(operand))

@@ -88,13 +88,16 @@ typedef struct {
   void (*address)(void); /* null unless its file has a version for the PEs */
 } acc2mncl_mncore_routine;
 
-typedef struct {
+typedef struct acc2mncl_mncore_kernel {
   const acc2mncl_mncore_file *file;
   /* The kernel over blocks: compiled if all its sizes are literals, else the call to compile. */
   acc2mncl_mncore_entry *entry;
   const char *call;
   /* The kernel for one PE that holds all the data. Its blocks start at subscripts 0. */
   acc2mncl_mncore_entry *in_order;
+  /* A flat kernel as a nest over rows. Its further parameters, all long, are the flat counter at
+     the first cell and the inner extents. */
+  const struct acc2mncl_mncore_kernel *reshaped;
   void (*measure)(void *const *parameters, acc2mncl_mncore_measures *measures);
   long private_bytes;
   int rank;
