@@ -3,11 +3,13 @@
 #include "backends/epiphany/software.h"
 
 /* Bytes of code that several routines use. */
-static const int double_core = 2760, double_comparison = 1150, double_conversion = 920,
-                 double_division = 440, float_core = 500, float_division = 330,
-                 unsigned_division = 720, double_reduction = 7890, float_reduction = 6480;
+static const int double_core = 820, double_addition = 1090, double_multiplication = 850,
+                 double_comparison = 1150, double_conversion = 920, double_division = 440,
+                 float_core = 500, float_division = 330, unsigned_division = 720,
+                 double_reduction = 7890, float_reduction = 6480;
 
-#define ALL_DOUBLE &double_core, &double_comparison, &double_conversion, &double_division
+#define DOUBLE_SUMS &double_core, &double_addition, &double_multiplication
+#define ALL_DOUBLE DOUBLE_SUMS, &double_comparison, &double_conversion, &double_division
 #define FLOAT_DIVISION &float_core, &float_division
 
 #define ROUTINE(...)                                                                               \
@@ -15,8 +17,11 @@ static const int double_core = 2760, double_comparison = 1150, double_conversion
 
 /* A function of doubles and its partner for floats, with the bytes that each has to itself. */
 #define SIMPLE(name, wide, narrow)                                                                 \
-  ROUTINE(name, wide, 300, 200, {&double_core, &double_comparison}),                               \
+  ROUTINE(name, wide, 300, 200, {DOUBLE_SUMS, &double_comparison}),                                \
       ROUTINE(name "f", narrow, 50, 40, {0})
+#define EXTREME(name)                                                                              \
+  ROUTINE(name, 250, 150, 110, {&double_core, &double_comparison}),                                \
+      ROUTINE(name "f", 200, 50, 30, {0})
 #define SERIES(name, wide, narrow)                                                                 \
   ROUTINE(name, wide, 5000, 560, {ALL_DOUBLE}),                                                    \
       ROUTINE(name "f", narrow, 750, 220, {FLOAT_DIVISION})
@@ -25,9 +30,11 @@ static const int double_core = 2760, double_comparison = 1150, double_conversion
       ROUTINE(name "f", narrow, 220, 540, {FLOAT_DIVISION, &float_reduction})
 
 const SoftwareRoutine epiphany_software[] = {
-    {"double arithmetic", 0, 400, 150, {&double_core}},
+    {"double addition", 0, 290, 110, {&double_core, &double_addition}},
+    {"double multiplication", 0, 550, 150, {&double_core, &double_multiplication}},
     {"double comparison", 0, 100, 90, {&double_core, &double_comparison}},
-    {"double conversion", 300, 200, 120, {&double_core, &double_conversion, &float_core}},
+    {"conversion between integer and double", 0, 200, 120, {&double_core, &double_conversion}},
+    {"conversion between float and double", 300, 150, 120, {&double_core, &float_core}},
     {"double division", 0, 1600, 80, {&double_core, &double_division}},
     {"float division", 0, 550, 60, {FLOAT_DIVISION}},
     {"integer division", 730, 85, 8, {0}},
@@ -37,7 +44,11 @@ const SoftwareRoutine epiphany_software[] = {
     {"64-bit remainder", 2160, 480, 16, {&unsigned_division}},
     {"unsigned 64-bit division", 2150, 480, 16, {&unsigned_division}},
     {"unsigned 64-bit remainder", 2070, 480, 16, {&unsigned_division}},
-    {"64-bit conversion", 900, 900, 190, {ALL_DOUBLE, &float_core}},
+    {"64-bit conversion",
+     900,
+     900,
+     190,
+     {DOUBLE_SUMS, &double_comparison, &double_conversion, &float_core}},
     {"complex float multiplication", 880, 30, 16, {0}},
     {"complex float division", 1900, 1800, 110, {FLOAT_DIVISION}},
     {"complex double multiplication", 2390, 3000, 360, {ALL_DOUBLE}},
@@ -46,8 +57,8 @@ const SoftwareRoutine epiphany_software[] = {
     SIMPLE("fdim", 400, 300),
     SIMPLE("floor", 500, 400),
     SIMPLE("fma", 50, 0),
-    SIMPLE("fmax", 250, 200),
-    SIMPLE("fmin", 250, 200),
+    EXTREME("fmax"),
+    EXTREME("fmin"),
     SIMPLE("ilogb", 150, 100),
     SIMPLE("isfinite", 0, 0),
     SIMPLE("isinf", 0, 0),

@@ -91,7 +91,10 @@ static void tally_conversion(Tally *tally, const Expr *value, const Type *to) {
   if (is_integer(from) != is_integer(to) && (is_wide_integer(from) || is_wide_integer(to)))
     use_software(tally, "64-bit conversion", value->at);
   else if (is_double(from) != is_double(to))
-    use_software(tally, "double conversion", value->at);
+    use_software(tally,
+                 is_integer(from) || is_integer(to) ? "conversion between integer and double"
+                                                    : "conversion between float and double",
+                 value->at);
 }
 
 static void tally_division(Tally *tally, Operator op, const Type *type, Position at) {
@@ -122,7 +125,11 @@ static void tally_operation(Tally *tally, const Expr *expr) {
   else if (divides && !is_shift)
     tally_division(tally, op, type, expr->at);
   else if (is_double(type))
-    use_software(tally, is_comparison(op) ? "double comparison" : "double arithmetic", expr->at);
+    use_software(tally,
+                 is_comparison(op)   ? "double comparison"
+                 : op == OP_MULTIPLY ? "double multiplication"
+                                     : "double addition",
+                 expr->at);
   else if (is_wide_integer(type) && op == OP_MULTIPLY && !is_shift)
     use_software(tally, "64-bit multiplication", expr->at);
   else if (is_real(type) && is_comparison(op))
@@ -234,22 +241,48 @@ static void tally_tree(Tally *tally, Stmt *stmt) {
   walk_stmt(&stmt, &(Visitor){tally_expr, .stmt = tally_stmt, .context = tally});
 }
 
+static void tally_value(Tally *tally, Expr *expr) {
+  walk_expr(&expr, &(Visitor){tally_expr, .context = tally});
+}
+
+static void tally_axis(Tally *tally, const Kernel *kernel, const Axis *axis) {
+  const Range *range = &axis->range;
+  bool is_strided = !equals_constant(range->step, range->descending ? -1 : 1), moves = false;
+  for (const Axis *outer = kernel->axes.items; outer < axis; outer++)
+    moves |= expr_mentions(range->first, outer->range.counter) ||
+             expr_mentions(range->last, outer->range.counter);
+  add_parts(tally, PART_LOOP, 1);
+  if (is_strided)
+    tally_division(tally, OP_REMAINDER, range->counter->type, axis->at);
+  if (is_strided || moves) {
+    tally_value(tally, range->first);
+    tally_value(tally, range->last);
+    tally_value(tally, range->step);
+  }
+}
+
+static void tally_dimension(Tally *tally, const Dimension *dimension, Position at) {
+  add_parts(tally, PART_DIMENSION, 1);
+  tally->estimate.stack_bytes += FRAME_BYTES_PER_ACCESS;
+  if (dimension->period) {
+    add_parts(tally, PART_WRAP, 1);
+    tally_value(tally, dimension->period);
+    tally_division(tally, OP_REMAINDER, basic_type(TYPE_INT), at);
+  }
+}
+
 KernelEstimate estimate_kernel(Arena *arena, const Kernel *kernel, const ChipBinding *binding) {
   Tally tally = {arena, binding, .estimate = {.stack_bytes = FRAME_BYTES}};
   add_parts(&tally, PART_FUNCTION, 1);
   tally_tree(&tally, kernel->local_body);
-  add_parts(&tally, PART_LOOP, kernel->axes.count);
+  /* Bounds and periods are worked out ahead of the inner loop. */
+  long cycles = tally.estimate.cycles;
   EACH (axis, kernel->axes)
-    if (!equals_constant(axis->range.step, axis->range.descending ? -1 : 1))
-      tally_division(&tally, OP_REMAINDER, axis->range.counter->type, axis->at);
+    tally_axis(&tally, kernel, axis);
   EACH (operand, kernel->operands)
-    EACH (dimension, operand->dimensions) {
-      add_parts(&tally, PART_DIMENSION, 1);
-      add_parts(&tally, PART_WRAP, dimension->period != NULL);
-      if (dimension->period)
-        tally_division(&tally, OP_REMAINDER, basic_type(TYPE_INT), kernel->at);
-      tally.estimate.stack_bytes += FRAME_BYTES_PER_ACCESS;
-    }
+    EACH (dimension, operand->dimensions)
+      tally_dimension(&tally, dimension, kernel->at);
+  tally.estimate.cycles = cycles;
   tally.estimate.hidden_stack_bytes += tally.library_stack_bytes;
   tally.estimate.stack_bytes += tally.estimate.hidden_stack_bytes;
   return tally.estimate;

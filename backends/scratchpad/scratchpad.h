@@ -11,7 +11,7 @@
 typedef struct {
   const char *name;
   int bytes, cycles, stack_bytes;
-  const int *shared_bytes[6]; /* of code that other routines use too; each counts once */
+  const int *shared_bytes[8]; /* of code that other routines use too; each counts once */
 } SoftwareRoutine;
 
 typedef struct {
