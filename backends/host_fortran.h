@@ -1,0 +1,26 @@
+/* Shared by the two halves of the Fortran host emitter. */
+#ifndef BACKENDS_HOST_FORTRAN_H
+#define BACKENDS_HOST_FORTRAN_H
+
+#include "backends/backend.h"
+
+typedef struct {
+  Unit *unit;
+  Arena *arena;
+  Strings text;
+  bool is_fixed_form, marks_source_lines;
+  int indent;
+  Position at;
+} FortranFile;
+
+PRINTF_LIKE(2) void fortran_statement(FortranFile *file, const char *pattern, ...);
+
+/* An expression that describes the object to the runtime. `symbol` is NULL for a component. */
+const char *fortran_view(Arena *arena, const char *text, const Type *type, const Symbol *symbol);
+void note_fortran_clauses(FortranFile *file, const Directive *directive);
+/* The two parts of host_data's block: pointers, then their association with device memory. */
+void declare_device_pointers(FortranFile *file, const Directive *directive);
+/* Returns the list of an `associate` that gives the pointers their variables' names. */
+const char *point_to_device(FortranFile *file, const Directive *directive);
+
+#endif

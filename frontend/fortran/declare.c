@@ -1,0 +1,194 @@
+/* `declare`, which has no place among the executable statements, is carried out where its variables
+   begin and end: when the program starts, around a procedure's body, or at `allocate`. */
+#include "frontend/fortran/pieces.h"
+
+#include <string.h>
+
+enum { LARGEST_LABEL = 99999 };
+
+static bool is_own_declare(const Statement *statement, const Procedure *procedure) {
+  return statement->procedure == procedure && is_directive(statement, DIRECTIVE_DECLARE);
+}
+
+/* The export ends the specifications; the emitter makes a subroutine of each `declare`. */
+bool write_module_part(Cutter *cutter, const Statement *statement) {
+  const Procedure *module = statement->procedure;
+  if (module->kind != PROCEDURE_MODULE || statement != module->contains)
+    return false;
+  const char *declaration = export_declaration(cutter->arena, cutter->source, module);
+  if (declaration)
+    add_statement_at(&cutter->host, statement, 0, "%s", declaration);
+  bool has_contains = statement->role == ROLE_CONTAINS, is_written = has_contains;
+  if (has_contains)
+    keep_statement(&cutter->host, statement);
+  for (const Statement *each = module->first; each < statement; each++) {
+    if (!is_own_declare(each, module))
+      continue;
+    if (!has_contains)
+      add_statement_at(&cutter->host, statement, 0, "contains");
+    has_contains = true;
+    add_directive(cutter, statement, PIECE_DIRECTIVE, each->parsed.directive, module->scope);
+  }
+  return is_written;
+}
+
+static const Entity *named_entity(Cutter *cutter, const Scope *scope, const char *text) {
+  return find_entity(scope, lower_case_name(cutter->arena, text));
+}
+
+static bool is_static(const Entity *entity) {
+  return entity && (has_attribute(entity, "EXPLICIT-SAVE") ||
+                    has_attribute(entity, "IMPLICIT-SAVE") || has_attribute(entity, "IN-COMMON"));
+}
+
+/* The directive with only its static variables, which outlive the procedure, or only the others. */
+static Directive *select_items(Cutter *cutter, const Statement *declare, bool wants_static) {
+  const Directive *written = declare->parsed.directive;
+  Directive *directive =
+      NEW(cutter->arena, Directive, wants_static ? DIRECTIVE_DECLARE : DIRECTIVE_DATA, written->at,
+          .text = written->text);
+  EACH (each, written->clauses) {
+    Clause clause = {each->kind, each->at, each->modifiers, .layer = each->layer};
+    bool can_last =
+        each->kind != CLAUSE_COPY && each->kind != CLAUSE_COPYOUT && each->kind != CLAUSE_PRESENT;
+    EACH (item, each->items) {
+      const char *text = item->designator.text;
+      bool lasts = can_last && (*text == '/' ||
+                                is_static(named_entity(cutter, declare->procedure->scope, text)));
+      if (lasts == wants_static)
+        APPEND(cutter->arena, clause.items, *item);
+    }
+    if (clause.items.count)
+      APPEND(cutter->arena, directive->clauses, clause);
+  }
+  return directive->clauses.count ? directive : NULL;
+}
+
+static int unused_label(const Procedure *procedure) {
+  int label = LARGEST_LABEL;
+  for (const Statement *each = procedure->first; each <= procedure->end; each++)
+    if (each->label == label) {
+      label--;
+      each = procedure->first;
+    }
+  return label;
+}
+
+static void open_declares(Cutter *cutter, const Statement *place) {
+  const Procedure *procedure = place->procedure;
+  for (const Statement *each = procedure->first; each < procedure->contains; each++) {
+    if (!is_own_declare(each, procedure))
+      continue;
+    const Directive *lasting = select_items(cutter, each, true);
+    const Directive *local = select_items(cutter, each, false);
+    if (each > place)
+      report_error(cutter->file->unit->diagnostics, each->positions[0],
+                   "`declare` must come before the procedure's first executable statement");
+    else if (lasting)
+      add_directive(cutter, place, PIECE_DIRECTIVE, lasting, procedure->scope);
+    if (local && each < place)
+      cutter->open_declares +=
+          add_directive(cutter, place, PIECE_BEGIN, local, procedure->scope) != NULL;
+  }
+}
+
+static void follow_allocation(Cutter *cutter, const Statement *place, const char *name,
+                              bool is_allocation) {
+  Arena *arena = cutter->arena;
+  Position at = place->positions[0];
+  Directive *directive = NEW(
+      arena, Directive, is_allocation ? DIRECTIVE_ENTER_DATA : DIRECTIVE_EXIT_DATA, at,
+      .text = format(
+          arena, is_allocation ? "enter data create(%s)" : "exit data delete(%s) finalize", name));
+  Clause clause = {is_allocation ? CLAUSE_CREATE : CLAUSE_DELETE, .at = at};
+  APPEND(arena, clause.items, (Item){at, .designator.text = name});
+  APPEND(arena, directive->clauses, clause);
+  if (!is_allocation)
+    APPEND(arena, directive->clauses, (Clause){CLAUSE_FINALIZE, .at = at});
+  add_directive(cutter, place, PIECE_DIRECTIVE, directive, statement_scope(place));
+}
+
+static void close_declares(Cutter *cutter, const Statement *place) {
+  const Procedure *procedure = place->procedure;
+  if (procedure->end->label)
+    add_statement_at(&cutter->host, place, procedure->end->label, "continue");
+  if (cutter->exit_label)
+    add_statement_at(&cutter->host, place, cutter->exit_label, "continue");
+  EACH (entity, procedure->scope->entities)
+    if (has_attribute(*entity, "ALLOCATABLE") && !is_static(*entity) && !(*entity)->module &&
+        !has_attribute(*entity, "DUMMY") && is_declared(&cutter->file->library, *entity))
+      follow_allocation(cutter, place, (*entity)->name, false);
+  for (; cutter->open_declares; cutter->open_declares--)
+    add_piece(&cutter->host, place, (Piece){PIECE_END, .function = procedure->name});
+  cutter->exit_label = 0;
+  /* Its label has moved. */
+  procedure->end->shares_line |= procedure->end->label != 0;
+  procedure->end->label = 0;
+}
+
+bool write_declare_scope(Cutter *cutter, const Statement *statement) {
+  const Procedure *procedure = statement->procedure;
+  if (procedure->kind != PROCEDURE_SUBPROGRAM && procedure->kind != PROCEDURE_PROGRAM)
+    return false;
+  if (statement == procedure->first)
+    cutter->first_executable = first_executable(procedure);
+  if (statement == cutter->first_executable)
+    open_declares(cutter, statement);
+  if (!cutter->open_declares)
+    return false;
+  if (statement == procedure->contains)
+    close_declares(cutter, statement);
+  const char *text = statement->text, *action = governed_text(text);
+  bool returns =
+      statement->role == ROLE_ACTION && starts_with(action, "return") && !assignment_sign(action);
+  if ((returns && strcmp(action, "return") != 0) ||
+      (statement->role == ROLE_SPECIFICATION && starts_with(text, "entry")))
+    report_error(cutter->file->unit->diagnostics, statement->positions[0],
+                 "a procedure with `declare` cannot have entries or alternate returns");
+  if (!returns)
+    return false;
+  cutter->exit_label = cutter->exit_label ? cutter->exit_label : unused_label(procedure);
+  drop_statements(&cutter->host, statement, statement);
+  add_statement_at(&cutter->host, statement, statement->label, "%.*sgo to %d", (int)(action - text),
+                   text, cutter->exit_label);
+  return true;
+}
+
+static Strings declared_objects(Cutter *cutter, const Statement *statement, const char *list) {
+  Strings names = {0};
+  for (const char *next = list; *next; next = skip_group(next)) {
+    bool starts_object = next == list || next[-1] == ',' || next[-1] == ':';
+    char after = next[name_length(next)];
+    const Entity *entity = starts_object && after != '=' && after != '%'
+                               ? named_entity(cutter, statement_scope(statement), next)
+                               : NULL;
+    if (entity && is_indirect(entity) && is_declared(&cutter->file->library, entity))
+      APPEND(cutter->arena, names, entity->name);
+  }
+  return names;
+}
+
+bool write_allocation(Cutter *cutter, const Statement *statement) {
+  const char *text = statement->text, *action = governed_text(text);
+  if (!changes_allocation(statement))
+    return false;
+  bool is_allocation = starts_with(action, "allocate");
+  Strings names = declared_objects(cutter, statement, strchr(action, '(') + 1);
+  if (!names.count)
+    return false;
+  HostText *host = &cutter->host;
+  drop_statements(host, statement, statement);
+  if (statement->label)
+    add_statement_at(host, statement, statement->label, "continue");
+  if (action > text)
+    add_statement_at(host, statement, 0, "%.*s then", (int)(action - text), text);
+  if (is_allocation)
+    add_statement_at(host, statement, 0, "%s", action);
+  EACH (name, names)
+    follow_allocation(cutter, statement, *name, is_allocation);
+  if (!is_allocation)
+    add_statement_at(host, statement, 0, "%s", action);
+  if (action > text)
+    add_statement_at(host, statement, 0, "end if");
+  return true;
+}

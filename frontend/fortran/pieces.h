@@ -1,0 +1,38 @@
+/* Cutting the file into host text, directives and regions. */
+#ifndef FRONTEND_FORTRAN_PIECES_H
+#define FRONTEND_FORTRAN_PIECES_H
+
+#include "frontend/fortran/host_text.h"
+#include "frontend/fortran/lower.h"
+
+typedef struct {
+  Arena *arena;
+  FileState *file;
+  const Source *source;
+  HostText host;
+  LIST(const Statement *) open_constructs; /* data and host_data */
+  LIST(int) open_labels;                   /* that end the host's loops */
+  bool *is_in_region;                      /* for each statement */
+
+  /* While a procedure's `declare` directives last, `return` jumps to where they end. */
+  const Statement *first_executable;
+  int open_declares, exit_label;
+} Cutter;
+
+/* pieces.c */
+void cut_pieces(Cutter *cutter);
+/* Reports what is wrong with the directive and returns NULL, or adds its piece. */
+Directive *add_directive(Cutter *cutter, const Statement *place, PieceKind kind,
+                         const Directive *written, Scope *scope);
+
+/* declare.c. Each adds what the statement's place calls for, and is true if it has also written the
+   statement itself. */
+bool write_module_part(Cutter *cutter, const Statement *statement);
+bool write_declare_scope(Cutter *cutter, const Statement *statement);
+bool write_allocation(Cutter *cutter, const Statement *statement);
+
+/* host_checks.c */
+void check_branches(Cutter *cutter, const Statement *begin, const Statement *end);
+void find_host_reads(Cutter *cutter);
+
+#endif

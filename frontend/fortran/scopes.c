@@ -1,0 +1,142 @@
+/* Looking names up, and tying the dump's scopes to the source's procedures. */
+#include "frontend/fortran/declarations.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* A submodule is `parent.name` in the dump, and a procedure with entries `master.0.name`. */
+static bool is_scope_of(const Scope *scope, const Procedure *procedure) {
+  if (!scope->name)
+    return false;
+  const char *dot = strrchr(scope->name, '.');
+  return strcmp(dot ? dot + 1 : scope->name, procedure->name) == 0;
+}
+
+/* gfortran leaves a module's own entities without the module's name. */
+static void claim_entities(Scope *module) {
+  EACH (entity, module->entities)
+    if (!(*entity)->module)
+      (*entity)->module = module->name;
+}
+
+void attach_scopes(Source *source, const Scope *root) {
+  EACH (each, source->procedures) {
+    Procedure *procedure = *each;
+    const Scope *parent = procedure->parent ? procedure->parent->scope : root;
+    if (!parent || procedure->kind == PROCEDURE_INTERFACE)
+      continue;
+    EACH (child, parent->children)
+      if (is_scope_of(*child, procedure))
+        procedure->scope = *child;
+    if (procedure->scope && procedure->kind == PROCEDURE_MODULE)
+      claim_entities(procedure->scope);
+  }
+}
+
+Scope *statement_scope(const Statement *statement) {
+  const Procedure *procedure = statement->procedure;
+  if (!procedure || !procedure->scope)
+    return NULL;
+  EACH (mark, procedure->scope->marks)
+    if (mark->ordinal == statement - procedure->first)
+      return mark->scope;
+  return procedure->scope;
+}
+
+static bool defines_statement_function(const Statement *statement) {
+  const Scope *scope = statement->procedure->scope;
+  Entity *entity = NULL;
+  if (scope && assignment_sign(statement->text))
+    HASH_FIND(hh, scope->table, statement->text, name_length(statement->text), entity);
+  return entity && has_attribute(entity, "STATEMENT-PROC");
+}
+
+static bool is_executable(const Statement *statement) {
+  if (statement->role == ROLE_DIRECTIVE)
+    return !is_directive(statement, DIRECTIVE_DECLARE) &&
+           !is_directive(statement, DIRECTIVE_ROUTINE);
+  return statement->role == ROLE_ACTION && !defines_statement_function(statement);
+}
+
+const Statement *first_executable(const Procedure *procedure) {
+  const Statement *statement = procedure->first;
+  while (statement < procedure->contains &&
+         (statement->procedure != procedure || !is_executable(statement)))
+    statement++;
+  return statement;
+}
+
+Entity *find_own_entity(const Scope *scope, const char *name) {
+  Entity *entity;
+  HASH_FIND_STR(scope->table, name, entity);
+  return entity;
+}
+
+Entity *find_entity(const Scope *scope, const char *name) {
+  Entity *entity = NULL;
+  for (; scope && !entity; scope = scope->parent)
+    entity = find_own_entity(scope, name);
+  return entity;
+}
+
+Entity *find_original(const Scope *scope, const char *original, const char *attribute) {
+  for (; scope; scope = scope->parent)
+    EACH (entity, scope->entities)
+      if (strcmp((*entity)->original, original) == 0 && has_attribute(*entity, attribute))
+        return *entity;
+  return NULL;
+}
+
+Entity *find_specific(const Scope *scope, const char *original) {
+  Entity *function = find_original(scope, original, "FUNCTION");
+  return function ? function : find_original(scope, original, "SUBROUTINE");
+}
+
+Entity *imply_entity(Arena *arena, Scope *scope, const char *name) {
+  while (!scope->name)
+    scope = scope->parent;
+  TypeSpec type = islower((unsigned char)*name) ? scope->implicit[*name - 'a'] : (TypeSpec){0};
+  if (type.base == BASE_NONE)
+    return NULL;
+  Entity *entity = NEW(arena, Entity, name, name, .attributes = "VARIABLE IMPLICIT-TYPE",
+                       .scope = scope, .type = type);
+  HASH_ADD_KEYPTR(hh, scope->table, name, strlen(name), entity);
+  return entity;
+}
+
+const Group *find_group(Groups groups, const char *name) {
+  EACH (group, groups)
+    if (strcmp(group->name, name) == 0)
+      return group;
+  return NULL;
+}
+
+bool has_attribute(const Entity *entity, const char *word) {
+  const char *attributes = entity->attributes;
+  for (const char *found = attributes; (found = strstr(found, word)); found++)
+    if ((found == attributes || strchr(" (", found[-1])) && strchr(" ()", found[strlen(word)]))
+      return true;
+  return false;
+}
+
+bool is_variable(const Entity *entity) {
+  static const char *const others[] = {"PROCEDURE", "PARAMETER", "DERIVED", "MODULE",
+                                       "PROGRAM",   "LABEL",     "NAMELIST"};
+  for (int index = 0; index < COUNT_OF(others); index++)
+    if (has_attribute(entity, others[index]))
+      return false;
+  return true;
+}
+
+bool is_equivalenced(const Entity *entity) {
+  EACH (list, entity->scope->equivalences)
+    if (mentions_name(*list, entity->original))
+      return true;
+  return false;
+}
+
+bool same_entity(const Entity *first, const Entity *second) {
+  return first == second ||
+         (first->module && second->module && strcmp(first->module, second->module) == 0 &&
+          strcmp(first->original, second->original) == 0);
+}
