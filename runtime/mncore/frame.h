@@ -5,7 +5,7 @@
 #define RUNTIME_MNCORE_FRAME_H
 
 #include "runtime/core/target.h"
-#include "runtime/mncore/box.h"
+#include "runtime/layout/box.h"
 
 /* A cell lies at base + sum(stride * coordinate), which at the edges may be outside the buffer.
    The struct has no padding, so frames can be compared as bytes. */

@@ -1,8 +1,8 @@
 /* Boxes of cells, and sets of them. */
-#ifndef RUNTIME_MNCORE_BOX_H
-#define RUNTIME_MNCORE_BOX_H
+#ifndef RUNTIME_LAYOUT_BOX_H
+#define RUNTIME_LAYOUT_BOX_H
 
-#include "acc2mncl_kernel.h"
+#include "runtime/include/acc2mncl_kernel.h"
 
 #include <stdbool.h>
 

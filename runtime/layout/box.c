@@ -1,6 +1,4 @@
-#include "runtime/mncore/box.h"
-
-#include "runtime/core/services.h"
+#include "runtime/layout/box.h"
 
 #include <stdlib.h>
 
@@ -57,7 +55,7 @@ static void append(BoxSet *set, const Box *box) {
     return;
   set->boxes = reallocarray(set->boxes, set->count + 1, sizeof *box);
   if (!set->boxes)
-    fail_at(NULL, 0, "out of memory");
+    abort();
   set->boxes[set->count++] = *box;
 }
 
