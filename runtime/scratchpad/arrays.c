@@ -28,7 +28,7 @@ static bool stores_own_cells(const Job *job, const Use *use) {
     return false;
   Box cells = own_cells(use, &job->box);
   for (int d = 0; d < cells.rank; d++)
-    if (use->grid.period[d] && (cells.least[d] < 0 || cells.greatest[d] >= use->grid.period[d]))
+    if (use->grid.period[d] && (cells.lower[d] < 0 || cells.upper[d] >= use->grid.period[d]))
       return false;
   return true;
 }
@@ -46,7 +46,7 @@ static void join_array(JobArray *array, const Job *job, const Use *use) {
   if (!use_writes(use))
     return;
   memcpy(all->shift, use->shift, sizeof all->shift);
-  box_include(&array->written, box_common(own_cells(use, &job->box), &use->bounds));
+  box_include(&array->written, written_cells(use, &job->box));
   array->is_untiled |= !stores_own_cells(job, use);
 }
 

@@ -9,24 +9,24 @@
 #include <string.h>
 
 Box own_cells(const Use *use, const Box *box) {
-  if (box_is_empty(box))
+  if (is_empty_box(box))
     return empty_box(use->grid.rank);
   Box cells = use->bounds;
   for (int d = 0; d < cells.rank; d++)
     if (use->axis[d] >= 0) {
-      cells.least[d] = box->least[use->axis[d]] + use->shift[d];
-      cells.greatest[d] = box->greatest[use->axis[d]] + use->shift[d];
+      cells.lower[d] = box->lower[use->axis[d]] + use->shift[d];
+      cells.upper[d] = box->upper[use->axis[d]] + use->shift[d];
     }
   return cells;
 }
 
 Box cells_with_halo(const Use *use, const Box *box) {
   Box cells = own_cells(use, box);
-  if (box_is_empty(&cells))
+  if (is_empty_box(&cells))
     return cells;
   for (int d = 0; d < cells.rank; d++) {
-    cells.least[d] -= use->below[d];
-    cells.greatest[d] += use->above[d];
+    cells.lower[d] -= use->below[d];
+    cells.upper[d] += use->above[d];
   }
   return cells;
 }
@@ -34,10 +34,14 @@ Box cells_with_halo(const Use *use, const Box *box) {
 Box cut_to_bounds(const Grid *grid, Box cells, const Box *bounds) {
   for (int d = 0; d < cells.rank; d++)
     if (!grid->period[d]) {
-      cells.least[d] = greater(cells.least[d], bounds->least[d]);
-      cells.greatest[d] = lesser(cells.greatest[d], bounds->greatest[d]);
+      cells.lower[d] = greater(cells.lower[d], bounds->lower[d]);
+      cells.upper[d] = lesser(cells.upper[d], bounds->upper[d]);
     }
   return cells;
+}
+
+Box written_cells(const Use *use, const Box *box) {
+  return cut_to_bounds(&use->grid, own_cells(use, box), &use->bounds);
 }
 
 Box touched_cells(const Use *use, const Box *box) {
@@ -45,13 +49,13 @@ Box touched_cells(const Use *use, const Box *box) {
 }
 
 Box iterations_for(const Use *use, const Box *cells, Box box) {
-  if (box_is_empty(cells))
+  if (is_empty_box(cells))
     return empty_box(box.rank);
   for (int d = 0; d < cells->rank; d++) {
     int axis = use->axis[d];
     if (axis >= 0) {
-      box.least[axis] = greater(box.least[axis], cells->least[d] - use->shift[d]);
-      box.greatest[axis] = lesser(box.greatest[axis], cells->greatest[d] - use->shift[d]);
+      box.lower[axis] = greater(box.lower[axis], cells->lower[d] - use->shift[d]);
+      box.upper[axis] = lesser(box.upper[axis], cells->upper[d] - use->shift[d]);
     }
   }
   return box;
@@ -81,10 +85,10 @@ bool grid_extent(const Grid *grid, Box *extent) {
     if (inner <= 0 || grid->stride[d] < inner)
       return false;
     if (d > 0)
-      extent->greatest[d] = grid->stride[d - 1] / grid->stride[d] - 1;
+      extent->upper[d] = grid->stride[d - 1] / grid->stride[d] - 1;
   }
-  extent->least[0] = floor_divide(-grid->origin, grid->stride[0]);
-  extent->greatest[0] = floor_divide((long)grid->buffer->bytes - 1 - grid->origin, grid->stride[0]);
+  extent->lower[0] = floor_divide(-grid->origin, grid->stride[0]);
+  extent->upper[0] = floor_divide((long)grid->buffer->bytes - 1 - grid->origin, grid->stride[0]);
   return true;
 }
 
@@ -97,16 +101,16 @@ static void count_from_start(Use *use) {
     return;
   long middle[ACC2MNCL_MAX_RANK], offset = use->grid.origin;
   for (int d = 0; d < extent.rank; d++) {
-    middle[d] = use->bounds.least[d] + box_width(&use->bounds, d) / 2;
+    middle[d] = use->bounds.lower[d] + box_width(&use->bounds, d) / 2;
     offset += middle[d] * use->grid.stride[d];
   }
   for (int d = 0; d < extent.rank; d++) {
     long change = floor_divide(offset, use->grid.stride[d]) - middle[d];
     offset = floor_remainder(offset, use->grid.stride[d]);
     moved.shift[d] += change;
-    moved.bounds.least[d] += change;
-    moved.bounds.greatest[d] += change;
-    bool leaves_row = moved.bounds.least[d] < 0 || moved.bounds.greatest[d] > extent.greatest[d];
+    moved.bounds.lower[d] += change;
+    moved.bounds.upper[d] += change;
+    bool leaves_row = moved.bounds.lower[d] < 0 || moved.bounds.upper[d] > extent.upper[d];
     if ((d > 0 && leaves_row) || (change && use->grid.period[d]))
       return;
   }
@@ -116,8 +120,8 @@ static void count_from_start(Use *use) {
 
 static void describe_dimension(Use *use, int d, const acc2mncl_dimension *dimension) {
   use->grid.stride[d] = dimension->stride;
-  use->bounds.least[d] = dimension->lower;
-  use->bounds.greatest[d] = dimension->upper;
+  use->bounds.lower[d] = dimension->lower;
+  use->bounds.upper[d] = dimension->upper;
   use->is_irregular |= dimension->axis == ACC2MNCL_IRREGULAR;
   use->axis[d] = dimension->axis < 0 ? -1 : dimension->axis;
   if (dimension->axis < 0)
@@ -189,8 +193,8 @@ Job *create_job(const Launch *launch) {
     job->uses[o] = describe_use(&call->operands[o], &launch->locations[o], &job->code->accesses[o]);
   order_axes(job);
   for (int axis = 0; axis < kernel->axis_count; axis++) {
-    job->box.least[job->place_of_axis[axis]] = call->box.least[axis];
-    job->box.greatest[job->place_of_axis[axis]] = call->box.greatest[axis];
+    job->box.lower[job->place_of_axis[axis]] = call->box.least[axis];
+    job->box.upper[job->place_of_axis[axis]] = call->box.greatest[axis];
   }
   return job;
 }

@@ -3,7 +3,7 @@
 #define RUNTIME_SCRATCHPAD_JOB_H
 
 #include "runtime/core/target.h"
-#include "runtime/scratchpad/box.h"
+#include "runtime/layout/box_parts.h"
 #include "runtime/scratchpad/pool.h"
 #include "scratchpad/acc2mncl_program.h"
 
@@ -69,6 +69,8 @@ static inline bool use_writes(const Use *use) {
 Box own_cells(const Use *use, const Box *box);
 Box cells_with_halo(const Use *use, const Box *box);
 Box cut_to_bounds(const Grid *grid, Box cells, const Box *bounds);
+/* The same two, cut to the bounds. */
+Box written_cells(const Use *use, const Box *box);
 Box touched_cells(const Use *use, const Box *box);
 /* The iterations of `box` whose own cells lie in `cells`. */
 Box iterations_for(const Use *use, const Box *cells, Box box);

@@ -63,7 +63,7 @@ typedef struct {
 static bool is_corner(const Box *cells, const Box *owned) {
   int outside = 0;
   for (int d = 0; d < cells->rank; d++)
-    outside += cells->least[d] > owned->greatest[d] || cells->greatest[d] < owned->least[d];
+    outside += cells->lower[d] > owned->upper[d] || cells->upper[d] < owned->lower[d];
   return outside > 1;
 }
 
@@ -73,8 +73,8 @@ static void push_piece(const Box *piece, const LocalTile *tile, const void *cont
   int receiver = request->receiver;
   bool is_wrapped = tile->origin != resident_tile(resident, receiver).origin;
   for (int owner = 0; owner < board.chip->units; owner++) {
-    Box cells = box_common(*piece, &resident->owned[owner]);
-    if (box_is_empty(&cells) || (owner == receiver && !is_wrapped) ||
+    Box cells = box_intersection(piece, &resident->owned[owner]);
+    if (is_empty_box(&cells) || (owner == receiver && !is_wrapped) ||
         (request->wanted == HALO_FACES_FRESH && is_corner(&cells, &resident->owned[receiver])))
       continue;
     LocalTile from = resident_tile(resident, owner);

@@ -31,9 +31,8 @@ static bool can_reside(const Job *job, const Use *use) {
     return false;
   for (int d = 0; d < extent.rank; d++) {
     long period = use->grid.period[d];
-    if (period
-            ? extent.least[d] != 0 || box_width(&extent, d) != period
-            : d > 0 && (use->bounds.least[d] < 0 || use->bounds.greatest[d] > extent.greatest[d]))
+    if (period ? extent.lower[d] != 0 || box_width(&extent, d) != period
+               : d > 0 && (use->bounds.lower[d] < 0 || use->bounds.upper[d] > extent.upper[d]))
       return false;
   }
   EACH_USE(other, job) {
@@ -56,11 +55,11 @@ static bool follows_each_axis(const Job *job, const Use *use) {
 }
 
 static Box open_ended(Box part, const Box *whole) {
-  for (int d = 0; d < part.rank && !box_is_empty(&part); d++) {
-    if (part.least[d] == whole->least[d])
-      part.least[d] = -FAR;
-    if (part.greatest[d] == whole->greatest[d])
-      part.greatest[d] = FAR;
+  for (int d = 0; d < part.rank && !is_empty_box(&part); d++) {
+    if (part.lower[d] == whole->lower[d])
+      part.lower[d] = -FAR;
+    if (part.upper[d] == whole->upper[d])
+      part.upper[d] = FAR;
   }
   return part;
 }
@@ -78,7 +77,7 @@ static bool divide_as_resident(Layout *layout, const Use *use) {
   for (int unit = 0; unit < board.chip->units; unit++) {
     const Box *owned = &resident->owned[unit];
     for (int d = 0; d < owned->rank; d++)
-      if (use->axis[d] < 0 && !box_is_empty(owned) &&
+      if (use->axis[d] < 0 && !is_empty_box(owned) &&
           box_width(owned, d) != box_width(&resident->extent, d))
         return false;
     layout->domains[unit] = open_ended(counters_of(layout->job, use, owned), &space);
@@ -116,18 +115,16 @@ static Box needed_cells(const Resident *resident, const Use *use, const Box *box
   return cut_to_bounds(&use->grid, touched_cells(use, box), &resident->extent);
 }
 
-static Box written_cells(const Resident *resident, const Use *use, const Box *box) {
-  return cut_to_bounds(&use->grid, cut_to_bounds(&use->grid, own_cells(use, box), &use->bounds),
-                       &resident->extent);
-}
-
 static bool owners_write(const Layout *layout, const Resident *resident) {
   EACH_USE(use, layout->job) {
     if (use->grid.buffer != resident->grid.buffer || !use_writes(use))
       continue;
-    for (int unit = 0; unit < board.chip->units; unit++)
-      if (!box_contains(&resident->owned[unit], written_cells(resident, use, &layout->boxes[unit])))
+    for (int unit = 0; unit < board.chip->units; unit++) {
+      Box written =
+          cut_to_bounds(&use->grid, written_cells(use, &layout->boxes[unit]), &resident->extent);
+      if (!box_contains(&resident->owned[unit], &written))
         return false;
+    }
   }
   return true;
 }
@@ -142,7 +139,7 @@ static bool hold_needed_cells(const Layout *layout, Resident *resident) {
       resident->grid.period[d] = greater(resident->grid.period[d], use->grid.period[d]);
     for (int unit = 0; unit < board.chip->units; unit++) {
       Box needed = needed_cells(resident, use, &layout->boxes[unit]);
-      has_grown |= !box_contains(&resident->held[unit], needed);
+      has_grown |= !box_contains(&resident->held[unit], &needed);
       box_include(&resident->held[unit], needed);
     }
   }
@@ -161,11 +158,11 @@ static void lay_out_anew(const Layout *layout, const Use *use, Resident *residen
   grid_extent(&use->grid, &resident->extent);
   Use whole = *use;
   whole.bounds = resident->extent;
-  for (int unit = 0; unit < board.chip->units; unit++)
-    resident->held[unit] = resident->owned[unit] =
-        resident->is_divided
-            ? box_common(own_cells(&whole, &layout->domains[unit]), &resident->extent)
-            : empty_box(use->grid.rank);
+  for (int unit = 0; unit < board.chip->units; unit++) {
+    Box cells = resident->is_divided ? own_cells(&whole, &layout->domains[unit])
+                                     : empty_box(use->grid.rank);
+    resident->held[unit] = resident->owned[unit] = box_intersection(&cells, &resident->extent);
+  }
 }
 
 /* Returns the array as it is, a new description, or NULL if the owners cannot do the writing. */
@@ -198,7 +195,7 @@ static void forget_new_arrays(Layout *layout) {
 static bool choose_arrays(Layout *layout, bool keeps_old) {
   double bytes = (double)partials_bytes(layout->job);
   for (int unit = 0; unit < board.chip->units; unit++)
-    layout->boxes[unit] = box_common(layout->domains[unit], &layout->job->box);
+    layout->boxes[unit] = box_intersection(&layout->domains[unit], &layout->job->box);
   EACH_USE(use, layout->job) {
     use->array = 0;
     while (use->array < layout->count &&
@@ -226,7 +223,8 @@ static bool needs_old_values(const Job *job, const Resident *resident) {
       continue;
     if (use->is_undefined || use->flags & ACC2MNCL_READ)
       return !use->is_undefined;
-    is_overwritten |= use->flags & ACC2MNCL_COVERED && box_contains(&use->bounds, resident->extent);
+    is_overwritten |=
+        use->flags & ACC2MNCL_COVERED && box_contains(&use->bounds, &resident->extent);
   }
   return !is_overwritten;
 }
@@ -263,9 +261,10 @@ static HaloState halo_needed(const Layout *layout, const Use *use) {
   HaloState needed = HALO_STALE;
   for (int unit = 0; use->flags & ACC2MNCL_READ && unit < board.chip->units; unit++) {
     const Box *box = &layout->boxes[unit], *owned = &resident->owned[unit];
-    if (box_contains(owned, needed_cells(resident, use, box)))
+    Box touched = needed_cells(resident, use, box), own = own_cells(use, box);
+    if (box_contains(owned, &touched))
       continue;
-    if (use->flags & ACC2MNCL_DIAGONAL || !box_contains(owned, own_cells(use, box)))
+    if (use->flags & ACC2MNCL_DIAGONAL || !box_contains(owned, &own))
       return HALO_FRESH;
     needed = HALO_FACES_FRESH;
   }
@@ -295,10 +294,10 @@ static void run_blocks(const Layout *layout, long partials) {
   Whereabouts places[job->use_count + 1];
   memset(places, 0, sizeof places);
   for (int unit = 0; unit < board.chip->units; unit++) {
-    if (!box_is_empty(&layout->boxes[unit]))
+    if (!is_empty_box(&layout->boxes[unit]))
       start_results(unit, job, partials);
     add_wait(unit);
-    if (box_is_empty(&layout->boxes[unit]))
+    if (is_empty_box(&layout->boxes[unit]))
       continue;
     units |= 1ULL << unit;
     EACH_USE(use, job) {

@@ -23,7 +23,7 @@ void parts_for_units(const Box *space, long *parts) {
 Box largest_part(const Box *space, const long *parts) {
   Box part = {.rank = space->rank};
   for (int d = 0; d < space->rank; d++)
-    part.greatest[d] = ceiling_divide(box_width(space, d), parts[d]) - 1;
+    part.upper[d] = ceiling_divide(box_width(space, d), parts[d]) - 1;
   return part;
 }
 

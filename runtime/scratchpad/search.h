@@ -2,7 +2,7 @@
 #ifndef RUNTIME_SCRATCHPAD_SEARCH_H
 #define RUNTIME_SCRATCHPAD_SEARCH_H
 
-#include "runtime/scratchpad/box.h"
+#include "runtime/layout/box_parts.h"
 
 /* One part for each unit, or as near as the widths allow, with the least surface. */
 void parts_for_units(const Box *space, long *parts);

@@ -50,7 +50,7 @@ static void run_jobs(const Turn *turn) {
   const StreamPlan *plan = turn->plan;
   for (int j = 0; j < plan->trace.job_count; j++) {
     const Job *job = plan->trace.jobs[j];
-    if (box_is_empty(&plan->trace.boxes[j]))
+    if (is_empty_box(&plan->trace.boxes[j]))
       continue;
     Whereabouts places[job->use_count + 1];
     for (int o = 0; o < job->use_count; o++) {
@@ -98,7 +98,7 @@ static void take_plain_turn(const StreamPlan *plan, int unit, long round) {
 static bool reaches_past_own_cells(const StreamPlan *plan, int array) {
   const Use *all = &plan->trace.arrays.items[array].all;
   Box own = own_cells(all, &(Box){.rank = plan->space.rank});
-  return !box_contains(&own, plan->trace.reach[array]);
+  return !box_contains(&own, &plan->trace.reach[array]);
 }
 
 /* A tile of a chain may load cells that a neighbour has already stored, but needs their old values.

@@ -149,7 +149,7 @@ static bool can_chain(const TileTrace *trace) {
 static void find_loads(StreamPlan *plan) {
   trace_tile(&plan->trace, &plan->space);
   for (int array = 0; array < plan->trace.arrays.count; array++)
-    plan->slots[array].is_ever_loaded = !box_is_empty(&plan->trace.cells[array].loaded);
+    plan->slots[array].is_ever_loaded = !is_empty_box(&plan->trace.cells[array].loaded);
 }
 
 static const char *fit_stream(StreamPlan *plan, Stretch room) {

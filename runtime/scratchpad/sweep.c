@@ -80,7 +80,7 @@ static Box tile_shape(const SweepPlan *plan, const long *blocks, long chunk) {
   for (int d = 0; d < plan->space.rank; d++)
     parts[d] = d < loop_axis(plan) ? blocks[d] * plan->mesh[d] : 1;
   Box shape = largest_part(&plan->space, parts);
-  shape.greatest[loop_axis(plan)] = chunk - 1;
+  shape.upper[loop_axis(plan)] = chunk - 1;
   return shape;
 }
 
@@ -156,11 +156,11 @@ static Job *with_loop_as_axis(const Job *original) {
     use->below[d] = use->access.below;
     use->above[d] = use->access.above;
     box_include(&trips, (Box){1,
-                              {use->bounds.least[d] - use->shift[d] - use->above[d]},
-                              {use->bounds.greatest[d] - use->shift[d] + use->below[d]}});
+                              {use->bounds.lower[d] - use->shift[d] - use->above[d]},
+                              {use->bounds.upper[d] - use->shift[d] + use->below[d]}});
   }
-  job->box.least[axis] = trips.least[0];
-  job->box.greatest[axis] = trips.greatest[0];
+  job->box.lower[axis] = trips.lower[0];
+  job->box.upper[axis] = trips.upper[0];
   return job;
 }
 
@@ -174,8 +174,8 @@ SweepPlan plan_sweep(const Job *job, Stretch room) {
         (role_of(&plan, array) == ROLE_PANEL && use_writes(array_at(&plan, array))))
       return plan;
   int axis = loop_axis(&plan);
-  if (box_is_empty(&plan.space) || plan.space.least[axis] < INT32_MIN ||
-      plan.space.greatest[axis] > INT32_MAX)
+  if (is_empty_box(&plan.space) || plan.space.lower[axis] < INT32_MIN ||
+      plan.space.upper[axis] > INT32_MAX)
     return plan;
   parts_for_units(&job->box, plan.mesh);
   TilingSearch search = {largest_part(&job->box, plan.mesh), room.end - room.first, 1, sweep_cost,
@@ -236,10 +236,10 @@ static void run_stage(const SweptBlock *block, int unit, Role stage, Box box, lo
   }
   /* The loop may also have trips that touch no panel. */
   int axis = loop_axis(plan);
-  if (box.least[axis] == plan->space.least[axis])
-    box.least[axis] = INT32_MIN;
-  if (box.greatest[axis] == plan->space.greatest[axis])
-    box.greatest[axis] = INT32_MAX;
+  if (box.lower[axis] == plan->space.lower[axis])
+    box.lower[axis] = INT32_MIN;
+  if (box.upper[axis] == plan->space.upper[axis])
+    box.upper[axis] = INT32_MAX;
   order_task(unit, &(TaskOrder){job, box, (int)stage, places, carried, plan->room.first});
 }
 
@@ -266,8 +266,8 @@ static void run_in_strips(const SweptBlock *block, int unit, Role stage, Box box
 static Box chunk_box(const SweptBlock *block, int unit, long number) {
   Box box = block->tiles[unit];
   int axis = loop_axis(block->plan);
-  box.least[axis] += number * block->chunk;
-  box.greatest[axis] = lesser(box.greatest[axis], box.least[axis] + block->chunk - 1);
+  box.lower[axis] += number * block->chunk;
+  box.upper[axis] = lesser(box.upper[axis], box.lower[axis] + block->chunk - 1);
   return box;
 }
 
@@ -280,10 +280,10 @@ static uint64_t sharers_of(const SweptBlock *block, int unit, const Use *panel) 
   uint64_t sharers = 0;
   const Box *own = &block->tiles[unit];
   for (int other = 0; other < board.chip->units; other++) {
-    bool shares = !box_is_empty(&block->tiles[other]);
+    bool shares = !is_empty_box(&block->tiles[other]);
     for (int d = 0; d < panel->grid.rank; d++)
       shares &= panel->axis[d] < 0 ||
-                block->tiles[other].least[panel->axis[d]] == own->least[panel->axis[d]];
+                block->tiles[other].lower[panel->axis[d]] == own->lower[panel->axis[d]];
     sharers |= (uint64_t)shares << other;
   }
   return sharers;
@@ -294,7 +294,7 @@ static Box slice_of(Box cells, int unit, uint64_t sharers) {
   for (int d = 1; d < cells.rank; d++)
     if (box_width(&cells, cut) < count && box_width(&cells, d) > box_width(&cells, cut))
       cut = d;
-  if (!box_is_empty(&cells))
+  if (!is_empty_box(&cells))
     box_cut(&cells, cut, __builtin_popcountll(sharers & ((1ULL << unit) - 1)), count);
   return cells;
 }
@@ -326,7 +326,7 @@ static void sweep_loop(const SweptBlock *block) {
   add_barrier();
   for (long number = 0; number <= chunks; number++) {
     for (int unit = 0; unit < board.chip->units; unit++) {
-      if (box_is_empty(&block->tiles[unit]))
+      if (is_empty_box(&block->tiles[unit]))
         continue;
       if (number < chunks)
         move_slices(block, unit, COMMAND_GET, number);
@@ -349,17 +349,17 @@ static void sweep_block(SweptBlock *block, long number) {
   for (int unit = 0; unit < board.chip->units; unit++) {
     Box *tile = &block->tiles[unit];
     *tile = box_part(iterations, plan->mesh, unit);
-    tile->least[tile->rank] = plan->space.least[tile->rank];
-    tile->greatest[tile->rank] = plan->space.greatest[tile->rank];
+    tile->lower[tile->rank] = plan->space.lower[tile->rank];
+    tile->upper[tile->rank] = plan->space.upper[tile->rank];
     tile->rank++;
-    if (box_is_empty(tile))
+    if (is_empty_box(tile))
       continue;
     transfer_role(block, unit, COMMAND_GET, ROLE_HELD, tile, block->held);
     run_in_strips(block, unit, ROLE_BEFORE, *tile);
   }
   sweep_loop(block);
   for (int unit = 0; unit < board.chip->units; unit++)
-    if (!box_is_empty(&block->tiles[unit])) {
+    if (!is_empty_box(&block->tiles[unit])) {
       run_in_strips(block, unit, ROLE_AFTER, block->tiles[unit]);
       transfer_role(block, unit, COMMAND_PUT, ROLE_HELD, &block->tiles[unit], block->held);
       add_wait(unit);

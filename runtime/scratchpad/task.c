@@ -121,9 +121,9 @@ static int list_bounds(const TaskOrder *order, Bounds *bounds) {
   int count = 0;
   for (; count < job->kernel->axis_count; count++)
     bounds[count] =
-        (Bounds){box->least[job->place_of_axis[count]], box->greatest[job->place_of_axis[count]]};
+        (Bounds){box->lower[job->place_of_axis[count]], box->upper[job->place_of_axis[count]]};
   if (job->code->has_sweep) {
-    bounds[count] = order->carried ? (Bounds){box->least[count], box->greatest[count]}
+    bounds[count] = order->carried ? (Bounds){box->lower[count], box->upper[count]}
                                    : (Bounds){INT64_MIN, INT64_MAX};
     count++;
   }

@@ -11,15 +11,15 @@ enum { FAR = 1 << 30 };
 static Box everywhere(int rank) {
   Box box = {.rank = rank};
   for (int d = 0; d < rank; d++) {
-    box.least[d] = -FAR;
-    box.greatest[d] = FAR;
+    box.lower[d] = -FAR;
+    box.upper[d] = FAR;
   }
   return box;
 }
 
 static void trace_job(const TileTrace *trace, int j, const Box *own, bool has_edges) {
   const Job *job = trace->jobs[j];
-  Box limits = has_edges ? job->box : everywhere(own->rank), box = box_common(*own, &limits);
+  Box limits = has_edges ? job->box : everywhere(own->rank), box = box_intersection(own, &limits);
   EACH_USE(use, job) {
     if (use_writes(use) && j < trace->job_count - 1)
       box_include(&box, iterations_for(use, &trace->cells[use->array].loaded, limits));
@@ -27,8 +27,8 @@ static void trace_job(const TileTrace *trace, int j, const Box *own, bool has_ed
   trace->boxes[j] = box;
   EACH_USE(use, job) {
     Box *loaded = &trace->cells[use->array].loaded;
-    Box written = box_common(own_cells(use, &box), &use->bounds);
-    if (has_edges && use->flags & ACC2MNCL_COVERED && box_contains(&written, *loaded))
+    Box written = written_cells(use, &box);
+    if (has_edges && use->flags & ACC2MNCL_COVERED && box_contains(&written, loaded))
       *loaded = empty_box(loaded->rank);
   }
   EACH_USE(use, job) {
@@ -44,7 +44,7 @@ static void trace_chain(const TileTrace *trace, const Box *own, bool has_edges) 
     const JobArray *array = &trace->arrays.items[index];
     Box stored = use_writes(&array->all) ? own_cells(&array->all, own) : array->written;
     if (has_edges)
-      stored = box_common(stored, &array->written);
+      stored = box_intersection(&stored, &array->written);
     trace->cells[index] = (TileCells){stored, stored, stored};
   }
   for (int j = trace->job_count - 1; j >= 0; j--)
@@ -67,7 +67,7 @@ Box widest_cells(const TileTrace *trace, int array, const Box *shape) {
     if (all->axis[d] >= 0) {
       long width = box_width(&trace->reach[array], d) + box_width(shape, all->axis[d]) - 1;
       if (all->grid.period[d] || width < box_width(&cells, d))
-        cells.greatest[d] = cells.least[d] + greater(width, 1) - 1;
+        cells.upper[d] = cells.lower[d] + greater(width, 1) - 1;
     }
   return cells;
 }

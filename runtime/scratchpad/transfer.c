@@ -35,14 +35,14 @@ LocalTile lay_out_tile(const Grid *grid, const Box *cells, long offset, int pair
   Box padded = *cells;
   int last = grid->rank - 1;
   if (pairing != UNPAIRED) {
-    padded.least[last] -= (padded.least[last] - pairing) & 1;
-    padded.greatest[last] += box_width(&padded, last) & 1;
+    padded.lower[last] -= (padded.lower[last] - pairing) & 1;
+    padded.upper[last] += box_width(&padded, last) & 1;
   }
   /* Cells keep the order that they have in the buffer, so that no copy runs backwards. */
   for (int d = last; d >= 0; d--) {
     bool is_reversed = grid->stride[d] < 0;
     tile.stride[d] = is_reversed ? -tile.bytes : tile.bytes;
-    tile.origin -= tile.stride[d] * (is_reversed ? padded.greatest[d] : padded.least[d]);
+    tile.origin -= tile.stride[d] * (is_reversed ? padded.upper[d] : padded.lower[d]);
     tile.bytes *= greater(box_width(&padded, d), 0);
   }
   tile.bytes = round_to_8(tile.bytes);
@@ -53,7 +53,7 @@ double tile_bytes_at_most(const Grid *grid, const Box *cells, int pairing) {
   Box padded = *cells;
   int last = grid->rank - 1;
   if (pairing != UNPAIRED)
-    padded.greatest[last] += 2 - (box_width(cells, last) & 1);
+    padded.upper[last] += 2 - (box_width(cells, last) & 1);
   double bytes = box_volume(&padded) * (double)grid->element_bytes;
   return bytes < INT32_MAX ? (double)round_to_8((long)bytes) : bytes;
 }
@@ -62,7 +62,7 @@ static Block make_block(const Grid *grid, const Box *cells, const LocalTile *til
                         const long *strides) {
   Block block = {tile->origin, origin, 1, {{grid->element_bytes, 1, 1}}};
   for (int d = grid->rank - 1; d >= 0; d--) {
-    long corner = strides[d] < 0 ? cells->greatest[d] : cells->least[d];
+    long corner = strides[d] < 0 ? cells->upper[d] : cells->lower[d];
     long count = box_width(cells, d), local = labs(tile->stride[d]), remote = labs(strides[d]);
     block.local += corner * tile->stride[d];
     block.remote += corner * strides[d];
@@ -144,18 +144,18 @@ static void send_block(const Route *route, Block block) {
 
 void visit_wrapped_pieces(const Grid *grid, const Box *cells, const LocalTile *tile,
                           PieceVisitor *visit, const void *context) {
-  if (box_is_empty(cells))
+  if (is_empty_box(cells))
     return;
   for (int d = 0; d < grid->rank; d++) {
     long period = grid->period[d];
-    if (!period || (cells->least[d] >= 0 && cells->greatest[d] < period))
+    if (!period || (cells->lower[d] >= 0 && cells->upper[d] < period))
       continue;
-    for (long start = floor_divide(cells->least[d], period) * period; start <= cells->greatest[d];
+    for (long start = floor_divide(cells->lower[d], period) * period; start <= cells->upper[d];
          start += period) {
       Box piece = *cells;
       LocalTile moved = *tile;
-      piece.least[d] = greater(cells->least[d] - start, 0);
-      piece.greatest[d] = lesser(cells->greatest[d] - start, period - 1);
+      piece.lower[d] = greater(cells->lower[d] - start, 0);
+      piece.upper[d] = lesser(cells->upper[d] - start, period - 1);
       moved.origin += start * tile->stride[d];
       visit_wrapped_pieces(grid, &piece, &moved, visit, context);
     }
@@ -176,7 +176,7 @@ void transfer_cells(int unit, Opcode command, const Grid *grid, const LocalTile 
 
 void push_cells(int unit, uint64_t receivers, const Grid *grid, const LocalTile *from,
                 const LocalTile *to, const Box *cells) {
-  if (receivers && !box_is_empty(cells))
+  if (receivers && !is_empty_box(cells))
     send_block(&(Route){unit, COMMAND_PUSH, grid, receivers},
                make_block(grid, cells, from, to->origin, to->stride));
 }

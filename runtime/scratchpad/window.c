@@ -171,7 +171,7 @@ void fork_buffer(const Grid *grid, const Box *written) {
     return;
   }
   if (!written || !mirror->has_known_twin || !same_grid(grid, &mirror->twin_grid) ||
-      !box_contains(written, mirror->twin_differs)) {
+      !box_contains(written, &mirror->twin_differs)) {
     copy_to_host(mirror, mirror->newer_here);
     board.calls->write(offset_of(mirror, twin), buffer->start, (long)buffer->bytes);
   }
