@@ -47,7 +47,6 @@ set_source_files_properties(driver/driver.c PROPERTIES
                             COMPILE_DEFINITIONS ACC2MNCL_VERSION="${PROJECT_VERSION}")
 target_compile_options(compiler PRIVATE -fno-semantic-interposition)
 target_link_libraries(compiler PUBLIC layout PRIVATE PkgConfig::COMPILER_LIBRARIES m)
-target_link_options(compiler INTERFACE -Wl,--allow-shlib-undefined)
 set_target_properties(compiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib/acc2mncl)
 
 # The driver loads this, and libclang with it, only for a C file that has directives.
@@ -63,9 +62,7 @@ foreach(program ${programs})
   target_link_libraries(${program} PRIVATE compiler)
 endforeach()
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/checker)
 add_subdirectory(checker)
-endif()
 add_subdirectory(packaging)
 
 if(BUILD_TESTING)

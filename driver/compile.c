@@ -72,7 +72,9 @@ static Command file_command(const Options *options, const Unit *unit, const Outp
       compiler_command(options, file->role == FILE_HOST ? unit->language : LANGUAGE_C);
   if (file->role == FILE_HOST) {
     append_words(arena, &command.words, source_folder_flags(unit));
-    append_words(arena, &command.words, source_flags(options, unit->language));
+    append_words(arena, &command.words, host_file_flags(options, unit->language));
+    append_words(arena, &command.words, flag_words(options, FLAG_OPTIMISATION));
+    append_words(arena, &command.words, openacc_flags(arena, unit->language, header_folder(arena)));
   } else {
     append_words(arena, &command.words,
                  file->role == FILE_GENERATED ? generated_code_flags(options)

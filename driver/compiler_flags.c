@@ -77,6 +77,10 @@ bool read_compiler_flag(Arena *arena, Strings words, int *next, Flag *flag) {
   return true;
 }
 
+bool flag_matches(const Flag *flag, const char *patterns) {
+  return match(patterns, flag->name, false);
+}
+
 Stage stage_of(const Flag *flag) {
   if (flag->kind != FLAG_STAGE)
     return STAGE_LINK;

@@ -7,6 +7,8 @@
 /* Reads the flag that starts at `words.items[*next]`, and moves past it. Flags that only switch
    OpenACC on in other compilers get kind 0. */
 bool read_compiler_flag(Arena *arena, Strings words, int *next, Flag *flag);
+/* The patterns are a shell's, with spaces between them. */
+bool flag_matches(const Flag *flag, const char *patterns);
 Stage stage_of(const Flag *flag);
 /* False for an input that is neither C nor Fortran. */
 bool input_language(const Flag *input, Language *language);

@@ -1,12 +1,14 @@
 #include "driver/driver.h"
 
 #include "backends/backend.h"
+#include "driver/translate.h"
 #include "ir/xml.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char help[] =
     "usage: acc2mncl [options] FILE -o DIR   write the sources and a Makefile\n"
@@ -16,6 +18,7 @@ static const char help[] =
     "  --info              explain each region: data moves, division, halos\n"
     "  --require-offload   make it an error to leave a kernel to the host\n"
     "  --size NAME=VALUE   fix a run-time size now, so launches need no compiler\n"
+    "  --mpi               divide the arrays over the ranks of mpirun as well\n"
     "  --sdk=PATH          build with the vendor's tools rather than for the emulator\n"
     "  --emit-ir[=PASS]    write the IR as XML; `acc2mncl FILE.xml` resumes from it\n"
     "  --ir-schema         print the XML form's schema\n"
@@ -43,6 +46,8 @@ static bool run(Program program, Options *options) {
     list_targets();
     return true;
   }
+  if (options->spans_nodes && access(runtime_path(options->arena, true), F_OK) != 0)
+    return fail("--mpi needs an acc2mncl that was built with MPI (Debian's libopenmpi-dev)");
   if (options->version)
     puts("acc2mncl " ACC2MNCL_VERSION);
   if (program == PROGRAM_TRANSLATOR)

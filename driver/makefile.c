@@ -74,7 +74,7 @@ static void print_settings(Makefile *makefile, const Options *options, const Uni
   if (unit->language == LANGUAGE_FORTRAN)
     print_variable(makefile, "FC", options->compilers[LANGUAGE_FORTRAN]);
   print_variable(makefile, "CFLAGS", generated_code_flags(options));
-  print_variable(makefile, "HOST_FLAGS", flag_words(options, FLAG_SOURCE));
+  print_variable(makefile, "HOST_FLAGS", host_file_flags(options, unit->language));
   print_variable(makefile, "LDLIBS", flag_words(options, FLAG_LINK));
   print_path(makefile, "ACC2MNCL_INCLUDE", header_folder(arena));
   print_path(makefile, "ACC2MNCL_LIB", installed_path(arena, "lib"));
@@ -137,10 +137,13 @@ static void print_emulator_or_sdk_rules(Makefile *makefile, const Unit *unit,
   print_line(printer, "ifndef SDK");
   print_line(printer, "$(PROGRAM): $(HOST_OBJECTS)");
   print_line(printer, "\t$(LINK) $(HOST_OBJECTS) -o $(PROGRAM) $(LDLIBS) -L$(ACC2MNCL_LIB) \\");
-  print_line(printer, "\t  -Xlinker -rpath -Xlinker $(ACC2MNCL_LIB) -lacc2mncl -lm");
+  print_line(printer, "\t  -Xlinker -rpath -Xlinker $(ACC2MNCL_LIB) %s-l%s -lm",
+             unit->spans_nodes ? "-Wl,--no-as-needed " : "", runtime_name(unit->spans_nodes));
   print_rules(makefile, unit, output, FILE_DEVICE_PROGRAM);
   print_line(printer, "else");
-  if (backend->print_sdk_rules)
+  if (unit->spans_nodes)
+    print_line(printer, "$(error --mpi works only with the emulators)");
+  else if (backend->print_sdk_rules)
     backend->print_sdk_rules(unit, printer);
   else
     print_line(printer, "$(error the %s target has no SDK)", unit->machine->name);

@@ -30,6 +30,26 @@ Strings source_flags(const Options *options, Language language) {
   return words;
 }
 
+Strings host_file_flags(const Options *options, Language language) {
+  /* A C host file holds the text of these already. A Fortran one calls us through extensions. */
+  const char *dropped = language == LANGUAGE_C ? "-include -include-pch -imacros"
+                                               : "-std=* -pedantic* -Wpedantic -Werror*";
+  Strings words = {0};
+  EACH (flag, options->flags) {
+    if (flag->kind == FLAG_SOURCE && !flag_matches(flag, dropped))
+      append_flag(options->arena, &words, flag);
+  }
+  return words;
+}
+
+const char *runtime_name(bool spans_nodes) {
+  return spans_nodes ? "acc2mncl-mpi" : "acc2mncl";
+}
+
+const char *runtime_path(Arena *arena, bool spans_nodes) {
+  return installed_path(arena, format(arena, "lib/lib%s.so", runtime_name(spans_nodes)));
+}
+
 Strings generated_code_flags(const Options *options) {
   Strings words = flag_words(options, FLAG_OPTIMISATION);
   EACH (word, words) {
@@ -77,6 +97,7 @@ void apply_options(const Options *options, Unit *unit) {
   if (options->machine)
     unit->machine = options->machine;
   unit->require_offload |= options->require_offload;
+  unit->spans_nodes |= options->spans_nodes;
   EACH (size, options->fixed_sizes) {
     APPEND(unit->arena, unit->fixed_sizes, *size);
   }

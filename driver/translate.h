@@ -13,6 +13,8 @@
 Strings openacc_flags(Arena *arena, Language language, const char *folder);
 /* The user's flags for the source, then `openacc_flags`. */
 Strings source_flags(const Options *options, Language language);
+/* The FLAG_SOURCE flags that suit a translated host file. */
+Strings host_file_flags(const Options *options, Language language);
 /* The optimisation flags, with -O2 unless they name a level. */
 Strings generated_code_flags(const Options *options);
 /* Makes the source's neighbours visible from a translated file in another folder. */
@@ -24,6 +26,10 @@ bool needs_checker(const OutputFile *file);
 Strings checker_arguments(Arena *arena, const OutputFile *file, const char *prefix);
 /* What the file is compiled to. */
 const char *product_name(Arena *arena, const OutputFile *file);
+
+/* The library that programs link, as -l takes it and as a file. */
+const char *runtime_name(bool spans_nodes);
+const char *runtime_path(Arena *arena, bool spans_nodes);
 
 /* An empty unit in the options' arena. */
 Unit *new_unit(const Options *options);

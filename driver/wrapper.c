@@ -60,8 +60,10 @@ static void add_runtime(const Options *options, Strings *words) {
   Arena *arena = options->arena;
   if (has_flag(options, "-r") || has_flag(options, "-nostdlib") || has_flag(options, "-static"))
     return;
-  APPEND_WORDS(arena, words, "-Wl,--push-state,--as-needed",
-               installed_path(arena, "lib/libacc2mncl.so"), "-lm", "-Wl,--pop-state", "-Xlinker",
+  /* With --mpi the library must be there even for a plain program: it diverts the other ranks. */
+  APPEND_WORDS(arena, words, "-Wl,--push-state",
+               options->spans_nodes ? "-Wl,--no-as-needed" : "-Wl,--as-needed",
+               runtime_path(arena, options->spans_nodes), "-lm", "-Wl,--pop-state", "-Xlinker",
                "-rpath", "-Xlinker", installed_path(arena, "lib"));
 }
 

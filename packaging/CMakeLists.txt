@@ -1,14 +1,12 @@
 # The installed tree and the Debian package. Every path in them is relative, so the tree can move.
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/acc2mncl")
-install(TARGETS ${programs} DESTINATION bin)
-set_target_properties(c_frontend PROPERTIES INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
-if(TARGET acc2mncl-check)
-set_target_properties(acc2mncl-check PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/acc2mncl"
-                      INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS acc2mncl-check DESTINATION bin)
-endif()
+set_target_properties(${programs} acc2mncl-check c_frontend PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../lib/acc2mncl;$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ${programs} acc2mncl-check DESTINATION bin)
 install(TARGETS compiler c_frontend DESTINATION lib/acc2mncl)
 install(TARGETS runtime DESTINATION lib)
+if(TARGET runtime_mpi)
+  install(TARGETS runtime_mpi DESTINATION lib)
+endif()
 install(DIRECTORY ${ACC2MNCL_HEADER_DIRECTORY} DESTINATION include)
 
 include(CMakePackageConfigHelpers)

@@ -71,7 +71,7 @@ class Program:
             return self.settings.words("prints")
         if "self-checking" in self.settings.comment.lower():
             return None
-        ours = re.compile(r"--(size|info|require-offload)")
+        ours = re.compile(r"--(size|info|mpi|require-offload)")
         flags = [flag for flag in self.flags if not ours.match(flag)]
         self.build("gfortran" if self.is_fortran else "gcc", ["-w", *flags], "serial")
         printed = run(["./serial"], self.folder).stdout.split()
@@ -91,8 +91,9 @@ def check(path, target, tools, folder):
     variables = dict(word.split("=", 1) for word in settings.words("environment"))
     variables["ACC2MNCL_STATS"] = str(folder / "stats.json")
     variables["ACC2MNCL_CACHE"] = str(folder / "cache")
+    launcher = tools.launcher or settings.words("launcher")
     errors = settings.all("fails with")
-    done = run(["./offloaded"], folder, variables, must_succeed=not errors)
+    done = run([*launcher, "./offloaded"], folder, variables, must_succeed=not errors)
     if errors:
         require_texts(errors, done.stderr)
         if done.returncode <= 0:

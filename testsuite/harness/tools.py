@@ -1,6 +1,7 @@
 """What every kind of test needs: the programs under test, and the settings in a test's comment."""
 import os
 import re
+import shlex
 import subprocess
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,7 +34,19 @@ def run(words, folder, variables=None, must_succeed=True):
 class Tools:
     build: Path
     flags: list
+    launcher: list
     refresh: bool = False
+
+    @staticmethod
+    def add_options(parser):
+        parser.add_argument("--target", action="append", help="repeatable; default: all")
+        parser.add_argument("--build", type=Path, default=ROOT / "build")
+        parser.add_argument("--flags", default="", help="more options for the wrappers")
+        parser.add_argument("--launcher", default="", help="such as 'mpirun -n 2'")
+
+    @classmethod
+    def from_options(cls, options):
+        return cls(options.build.resolve(), shlex.split(options.flags), shlex.split(options.launcher))
 
     def program(self, name):
         return self.build / "bin" / name
