@@ -116,6 +116,8 @@ void print_kernel_description(Printer *printer, const Kernel *kernel) {
   print_line(printer, ".operations = %ld,", count_operations(kernel->body));
   print_line(printer, ".run_box = %s_box,", description_name(printer, kernel));
   print_line(printer, ".schedule = &%s_schedule,", description_name(printer, kernel));
+  if (kernel->node_kernel)
+    print_line(printer, ".node_kernel = &%s,", description_name(printer, kernel->node_kernel));
   if (has_device_code)
     print_line(printer, ".device = %s,", device_kernel_name(unit, kernel));
   print_line(printer, "};");

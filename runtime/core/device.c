@@ -39,7 +39,7 @@ void unlock_runtime(void) {
 void open_device(const acc2mncl_unit *unit, Site site) {
   if (!device.target) {
     device.machine = unit->target->open(unit->machine);
-    device.target = unit->target;
+    device.target = device.wrap ? device.wrap(unit) : unit->target;
   } else if (strcmp(unit->machine, device.machine->name) != 0) {
     fail_at(site.file, site.line,
             "this file was built for %s, but another part of the program for %s", unit->machine,

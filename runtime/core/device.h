@@ -10,6 +10,8 @@ typedef struct {
   /* Both are NULL until the first directive. */
   const acc2mncl_target *target;
   const Machine *machine;
+  /* Puts the nodes of --mpi above the unit's target, or is NULL. */
+  const acc2mncl_target *(*wrap)(const acc2mncl_unit *unit);
   size_t used_bytes;
   /* Host code has been given a device address, and may hand it to a library after a wait. */
   bool has_shown_addresses;

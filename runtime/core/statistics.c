@@ -10,6 +10,7 @@
 
 CoreCounts core_counts;
 DeviceCounts device_counts;
+NodeCounts node_counts;
 
 static void set_count(json_t *object, const char *key, long count) {
   json_object_set_new(object, key, json_integer(count));
@@ -31,11 +32,17 @@ static json_t *describe_run(void) {
     set_count(run, "peak_local_bytes", device_counts.peak_local_bytes);
     set_count(run, "modelled_cycles", (long)device_counts.modelled_cycles);
   }
+  if (node_counts.count) {
+    set_count(run, "nodes", node_counts.count);
+    set_count(run, "messages_between_nodes", node_counts.messages);
+    set_count(bytes, "between_nodes", node_counts.bytes);
+    set_count(bytes, "halo_between_nodes", node_counts.halo_bytes);
+  }
   json_object_set_new(run, "bytes", bytes);
   return run;
 }
 
-__attribute__((destructor)) static void write_statistics(void) {
+__attribute__((destructor(101))) static void write_statistics(void) {
   const char *path = getenv("ACC2MNCL_STATS");
   if (!path || !*path)
     return;

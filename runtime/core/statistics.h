@@ -7,6 +7,12 @@ typedef struct {
   long to_device_bytes, from_device_bytes;
 } CoreCounts;
 
+/* With --mpi. */
+typedef struct {
+  long count, bytes, halo_bytes, messages;
+} NodeCounts;
+
 extern CoreCounts core_counts;
+extern NodeCounts node_counts;
 
 #endif

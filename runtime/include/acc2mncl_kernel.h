@@ -95,7 +95,7 @@ typedef struct {
   const acc2mncl_copy *copies;
 } acc2mncl_schedule;
 
-typedef struct {
+typedef struct acc2mncl_kernel {
   const char *name, *file;
   int line;
   int axis_count, parameter_count;
@@ -107,6 +107,7 @@ typedef struct {
   acc2mncl_box_function *run_box;
   const void *device; /* the target's own description, or null if the host must run it */
   const acc2mncl_schedule *schedule;
+  const struct acc2mncl_kernel *node_kernel; /* with --mpi: the same for a node's blocks, or null */
 } acc2mncl_kernel;
 
 enum { ACC2MNCL_WHOLE = -1, ACC2MNCL_IRREGULAR = -2 };
@@ -171,6 +172,9 @@ void *acc2mncl_temporary(acc2mncl_scope *scope, long bytes, const void *initial)
 long acc2mncl_row_pitch(acc2mncl_scope *scope, const void *table);
 void *acc2mncl_first_row(acc2mncl_scope *scope, const void *table);
 int acc2mncl_on_device(acc2mncl_scope *scope, int device_type);
+/* For a running kernel: aligned room for `trips` rows of a packed operand, or null if that is too
+   much. Release it with __builtin_free. */
+__attribute__((malloc)) void *acc2mncl_panel(long trips, long row_bytes);
 /* For routines, on any thread of a running kernel: a global's device copy, else the global. */
 __attribute__((pure)) void *acc2mncl_global(const void *host_address);
 

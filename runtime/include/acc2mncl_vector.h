@@ -40,12 +40,4 @@ acc2mncl_lead(const void *cell, const void *array, long lanes, long cell_bytes, 
   return length >= 8 * lanes ? (long)(offset / cell_bytes % lanes) : 0;
 }
 
-/* Room for `trips` rows of a packed operand, or null. Release it with __builtin_free. */
-static inline void *acc2mncl_panel(long trips, long row_bytes) {
-  enum { MOST_BYTES = 64 << 20, ALIGNMENT = 64 };
-  if (trips <= 0 || trips > MOST_BYTES / row_bytes)
-    return 0;
-  return __builtin_aligned_alloc(ALIGNMENT, (trips * row_bytes + ALIGNMENT - 1) & -ALIGNMENT);
-}
-
 #endif
