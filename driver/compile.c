@@ -130,9 +130,10 @@ bool compile_translated(const Options *options, const Unit *unit, const Output *
          compile_roles(options, unit, output, folder, later);
 }
 
-bool join_objects(const Options *options, Strings objects, const char *joined) {
-  Command command = compiler_command(options, LANGUAGE_C);
-  APPEND_WORDS(options->arena, &command.words, "-r", "-nostdlib", "-fno-lto", "-o", joined);
-  append_words(options->arena, &command.words, objects);
-  return run_command(options->arena, &command);
+/* Not through the compiler, which may add libraries to every link, as mpicc does. */
+bool join_objects(Arena *arena, Strings objects, const char *joined) {
+  Command command = {0};
+  APPEND_WORDS(arena, &command.words, "ld", "-r", "-o", joined);
+  append_words(arena, &command.words, objects);
+  return run_command(arena, &command);
 }

@@ -19,6 +19,6 @@ const char *write_to_scratch(Arena *arena, const Output *output);
 /* Compiles a unit's files in a scratch folder, and adds the objects' paths to the list. */
 bool compile_translated(const Options *options, const Unit *unit, const Output *output,
                         Strings *objects);
-bool join_objects(const Options *options, Strings objects, const char *joined);
+bool join_objects(Arena *arena, Strings objects, const char *joined);
 
 #endif

@@ -170,7 +170,7 @@ bool add_makefile(const Options *options, const Unit *unit, Output *output) {
   print_blank(printer);
   print_line(printer, "# One object, for a program of several source files.");
   print_line(printer, "$(JOINED): $(HOST_OBJECTS)");
-  print_line(printer, "\t$(CC) -r -nostdlib $(HOST_OBJECTS) -o $(JOINED)");
+  print_line(printer, "\t$(if $(SDK),$(CC) -nostdlib,$(LD)) -r $(HOST_OBJECTS) -o $(JOINED)");
   print_blank(printer);
   if (strcmp(unit->stem, "clean") != 0) {
     print_line(printer, ".PHONY: clean");

@@ -156,7 +156,7 @@ static bool build_translated(const Options *options, Input *input, Unit *unit) {
   if (options->sdk)
     return compile_with_sdk(options, unit, &output, target, &input->objects);
   return compile_translated(options, unit, &output, &input->objects) &&
-         (options->stage != STAGE_OBJECT || join_objects(options, input->objects, target));
+         (options->stage != STAGE_OBJECT || join_objects(options->arena, input->objects, target));
 }
 
 static bool build(const Options *options, Input *input) {
