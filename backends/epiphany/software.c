@@ -4,9 +4,10 @@
 
 /* Bytes of code that several routines use. */
 static const int double_core = 820, double_addition = 1090, double_multiplication = 850,
-                 double_comparison = 1150, double_conversion = 920, double_division = 440,
-                 float_core = 500, float_division = 330, unsigned_division = 720,
-                 double_reduction = 7890, float_reduction = 6480;
+                 long_division = 1890, long_remainder = 1810, double_comparison = 1150,
+                 double_conversion = 920, double_division = 440, float_core = 500,
+                 float_division = 330, unsigned_division = 720, double_reduction = 7890,
+                 float_reduction = 6480;
 
 #define DOUBLE_SUMS &double_core, &double_addition, &double_multiplication
 #define ALL_DOUBLE DOUBLE_SUMS, &double_comparison, &double_conversion, &double_division
@@ -31,7 +32,8 @@ static const int double_core = 820, double_addition = 1090, double_multiplicatio
 
 const SoftwareRoutine epiphany_software[] = {
     {"double addition", 0, 290, 110, {&double_core, &double_addition}},
-    {"double multiplication", 0, 550, 150, {&double_core, &double_multiplication}},
+    /* The compiler doubles a number by adding. */
+    {"double multiplication", 0, 550, 150, {DOUBLE_SUMS}},
     {"double comparison", 0, 100, 90, {&double_core, &double_comparison}},
     {"conversion between integer and double", 0, 200, 120, {&double_core, &double_conversion}},
     {"conversion between float and double", 300, 150, 120, {&double_core, &float_core}},
@@ -40,10 +42,11 @@ const SoftwareRoutine epiphany_software[] = {
     {"integer division", 730, 85, 8, {0}},
     {"unsigned division", 0, 85, 8, {&unsigned_division}},
     {"64-bit multiplication", 160, 60, 8, {0}},
-    {"64-bit division", 2250, 480, 16, {&unsigned_division}},
-    {"64-bit remainder", 2160, 480, 16, {&unsigned_division}},
-    {"unsigned 64-bit division", 2150, 480, 16, {&unsigned_division}},
-    {"unsigned 64-bit remainder", 2070, 480, 16, {&unsigned_division}},
+    /* The compiler takes the unsigned routine wherever it knows the signs. */
+    {"64-bit division", 2250, 480, 16, {&unsigned_division, &long_division}},
+    {"64-bit remainder", 2160, 480, 16, {&unsigned_division, &long_remainder}},
+    {"unsigned 64-bit division", 260, 480, 16, {&unsigned_division, &long_division}},
+    {"unsigned 64-bit remainder", 260, 480, 16, {&unsigned_division, &long_remainder}},
     {"64-bit conversion",
      900,
      900,

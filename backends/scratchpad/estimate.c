@@ -201,6 +201,10 @@ static bool tally_expr(Expr **slot, void *context) {
     if (expr->variable->constant && is_new(tally, expr->variable))
       estimate->code_bytes += type_size(expr->type);
     break;
+  case EXPR_UNARY:
+    if (stored_lvalue(expr) && is_double(expr->type))
+      use_software(tally, "double addition", expr->at);
+    break;
   case EXPR_CAST:
     tally_conversion(tally, expr->unary.operand, expr->type);
     break;
