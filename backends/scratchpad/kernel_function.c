@@ -1,6 +1,7 @@
 #include "backends/scratchpad/kernel_function.h"
 
 #include "backends/scratchpad/paired_loop.h"
+#include "backends/scratchpad/staged_body.h"
 #include "ir/build.h"
 #include "ir/library.h"
 #include "ir/walk.h"
@@ -44,7 +45,7 @@ static bool bind_math_function(Printer *printer, const Function *function) {
   return true;
 }
 
-static const char *cell_at(Arena *arena, const char *view, Strings subscripts) {
+const char *cell_at(Arena *arena, const char *view, Strings subscripts) {
   if (subscripts.count == 0)
     return format(arena, "CELL_AT(%s, 0)", view);
   if (subscripts.count <= MACRO_RANKS)
@@ -123,16 +124,6 @@ Printer *create_device_printer(const Unit *unit) {
                                   .function = bind_math_function,
                                   .packs_records = true};
   return printer_create(unit->arena, &dialect, NEW(unit->arena, DeviceFile, .unit = unit));
-}
-
-/* Whether the loop's own end can come before the box's. */
-static bool is_moving_end(Arena *arena, const Kernel *kernel, const Expr *end) {
-  Symbols used = {0};
-  collect_expr_symbols(arena, end, &used);
-  EACH (symbol, used)
-    if (!(*symbol)->constant && !contains_symbol(kernel->parameters, *symbol))
-      return true;
-  return false;
 }
 
 bool takes_parameter(const Kernel *kernel, const Symbol *parameter) {
@@ -273,7 +264,7 @@ static const char *print_end(Printer *printer, int axis, bool is_first) {
   const char *name =
       fresh_name(printer, "%s_%s", range->counter->name, is_first ? "first" : "last");
   const char *value = format(arena, "%s[%d].%s", file->box, axis, is_low ? "least" : "greatest");
-  if (is_moving_end(arena, kernel, own))
+  if (!is_same_for_all_iterations(arena, kernel, own))
     value = format(arena, "chip_%s(%s, %s)", is_low ? "max" : "min", value,
                    operand_text(printer, own, OP_NONE));
   print_line(printer, "%s = %s;", declaration_text(printer, range->counter->type, name), value);
@@ -294,67 +285,6 @@ static const char *print_axis(Printer *printer, int axis) {
              declaration_text(printer, range->counter->type, counter), first, counter,
              range->descending ? ">=" : "<=", last, counter, step);
   return last;
-}
-
-/* `n - 1` must be -1 for an unsigned n of 0. */
-static const char *wide_end_text(Printer *printer, const Expr *end) {
-  if (end->kind == EXPR_BINARY && end->binary.op == OP_SUBTRACT && is_unsigned(end->type) &&
-      equals_constant(end->binary.right, 1))
-    return format(printer_arena(printer), "(int64_t)%s - 1",
-                  operand_text(printer, end->binary.left, OP_NEGATE));
-  return operand_text(printer, end, OP_NONE);
-}
-
-static void print_chunk(Printer *printer, const Stages *stages) {
-  const DeviceFile *file = printer_context(printer);
-  const Range *range = &stages->loop->loop.range;
-  int axis = stages->kernel->axes.count;
-  const char *least = fresh_name(printer, "%s_least", range->counter->name);
-  const char *greatest = fresh_name(printer, "%s_greatest", range->counter->name);
-  const char *type = declaration_text(printer, range->counter->type, "");
-  print_line(printer, "int64_t %s = chip_max(%s[%d].least, %s);", least, file->box, axis,
-             operand_text(printer, range->first, OP_NONE));
-  print_line(printer, "int64_t %s = chip_min(%s[%d].greatest, %s);", greatest, file->box, axis,
-             wide_end_text(printer, range->last));
-  print_line(printer, "if (%s <= %s) {", least, greatest);
-  const char *counter = declare_name(printer, range->counter);
-  print_line(printer, "for (%s %s = %s; %s <= (%s)%s; %s++) {", type, counter, least, counter, type,
-             greatest, counter);
-  print_contents(printer, stages->loop->loop.body);
-  print_line(printer, "}");
-  print_line(printer, "}");
-}
-
-/* A task without this stage takes the carried variables from their tiles, or leaves them there. */
-static void print_stage(Printer *printer, const Stages *stages, bool is_before,
-                        Strings carried_views) {
-  Arena *arena = printer_arena(printer);
-  print_line(printer, "if (chip_flags & TASK_%s) {", is_before ? "BEFORE" : "AFTER");
-  print_contents(printer, is_before ? stages->before : stages->after);
-  if (carried_views.count)
-    print_line(printer, "} else {");
-  for (int c = 0; c < carried_views.count; c++) {
-    Strings counters = {0};
-    EACH (axis, stages->kernel->axes)
-      APPEND(arena, counters, symbol_name(printer, axis->range.counter));
-    const char *cell = cell_at(arena, carried_views.items[c], counters);
-    const char *name = symbol_name(printer, stages->carried.items[c]);
-    print_line(printer, "%s = %s;", is_before ? name : cell, is_before ? cell : name);
-  }
-  print_line(printer, "}");
-}
-
-static void print_staged_body(Printer *printer, const Stages *stages, Strings carried_views) {
-  Arena *arena = printer_arena(printer);
-  EACH (symbol, stages->carried)
-    print_stmt(printer, new_declare(arena, *symbol, new_integer(arena, 0)));
-  EACH (symbol, stages->scratch)
-    print_stmt(printer, new_declare(arena, *symbol, NULL));
-  print_stage(printer, stages, true, carried_views);
-  print_line(printer, "if (chip_flags & TASK_LOOP) {");
-  print_chunk(printer, stages);
-  print_line(printer, "}");
-  print_stage(printer, stages, false, carried_views);
 }
 
 void print_kernel_function(Printer *printer, const Stages *stages) {
@@ -385,7 +315,7 @@ void print_kernel_function(Printer *printer, const Stages *stages) {
   if (paired)
     print_paired_loop(printer, paired, last);
   if (stages->loop)
-    print_staged_body(printer, stages, carried_views);
+    print_staged_body(printer, stages, carried_views, last);
   else
     print_contents(printer, kernel->local_body);
   for (int axis = 0; axis < kernel->axes.count; axis++)

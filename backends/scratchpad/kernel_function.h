@@ -21,6 +21,7 @@ Printer *create_device_printer(const Unit *unit);
 void print_kernel_function(Printer *printer, const Stages *stages);
 /* The lvalue for an EXPR_ACCESS, through its operand's view. */
 const char *cell_text(Printer *printer, const Expr *access);
+const char *cell_at(Arena *arena, const char *view, Strings subscripts);
 
 bool takes_parameter(const Kernel *kernel, const Symbol *parameter);
 long task_record_bytes(const Stages *stages);

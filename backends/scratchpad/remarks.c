@@ -130,6 +130,9 @@ void remark_on_placement(Unit *unit, const Stages *stages, const KernelEstimate 
   if (find_paired_loop(unit, kernel))
     add_remark(unit, kernel->at, "%s: the inner loop is unrolled, with 8-byte loads and stores",
                kernel->name);
+  if (stages->is_jammed)
+    add_remark(unit, kernel->at, "%s: a sweep runs %d iterations side by side", kernel->name,
+               JAMMED_LANES);
   EACH (use, estimate->software)
     add_remark(unit, use->at.file ? use->at : kernel->at,
                "%s: %s is done in software, at about %d cycles each (modelled)", kernel->name,

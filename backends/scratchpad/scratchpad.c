@@ -82,6 +82,9 @@ static DeviceProgram program_for(const Unit *unit, const ChipBinding *binding,
                       estimate_kernel(unit->arena, kernel, binding)};
   const PairedLoop *paired = find_paired_loop(unit, kernel);
   own.estimate.code_bytes += paired ? paired_loop_bytes(paired) : 0;
+  /* Software arithmetic has no pipeline to fill. */
+  own.stages.is_jammed &= own.estimate.software.count == 0;
+  own.estimate.code_bytes *= own.stages.is_jammed ? 2 : 1;
   DeviceProgram program = {.estimate = own.estimate, .task_bytes = task_record_bytes(&own.stages)};
   program.room_alone = tile_bytes(unit, binding, &program);
   APPEND(unit->arena, program.kernels, own);

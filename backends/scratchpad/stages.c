@@ -140,6 +140,32 @@ static bool split_at(Arena *arena, Stages *stages, Stmts body, int index) {
   return survey_accesses(arena, stages) > 0;
 }
 
+static bool find_access(Expr **slot, void *found) {
+  *(bool *)found |= (*slot)->kind == EXPR_ACCESS;
+  return true;
+}
+
+bool is_same_for_all_iterations(Arena *arena, const Kernel *kernel, const Expr *expr) {
+  bool varies = false;
+  Symbols used = {0};
+  walk_expr((Expr **)&expr, &(Visitor){find_access, .context = &varies});
+  collect_expr_symbols(arena, expr, &used);
+  EACH (symbol, used)
+    varies |= !(*symbol)->constant && !contains_symbol(kernel->parameters, *symbol);
+  return !varies;
+}
+
+/* One statement, such as a product added to a sum, spends most of its time waiting. */
+static bool is_worth_jamming(Arena *arena, const Stages *stages) {
+  const Kernel *kernel = stages->kernel;
+  const Range *range = &stages->loop->loop.range;
+  const Stmt *body = unwrapped(stages->loop->loop.body);
+  return body->kind == STMT_EXPR && !contains_call(body->expr) &&
+         equals_constant(kernel->axes.items[kernel->axes.count - 1].range.step, 1) &&
+         is_same_for_all_iterations(arena, kernel, range->first) &&
+         is_same_for_all_iterations(arena, kernel, range->last);
+}
+
 Stages find_stages(Arena *arena, const Kernel *kernel) {
   Stmt *whole = unwrapped(kernel->local_body);
   Stmts body = whole->kind == STMT_BLOCK ? whole->block : (Stmts){&whole, 1};
@@ -147,8 +173,10 @@ Stages find_stages(Arena *arena, const Kernel *kernel) {
                    !jumps_of(arena, whole) && !contains_stmt(whole, STMT_LABEL);
   for (int index = 0; may_split && index < body.count; index++) {
     Stages stages = {.kernel = kernel};
-    if (split_at(arena, &stages, body, index))
+    if (split_at(arena, &stages, body, index)) {
+      stages.is_jammed = is_worth_jamming(arena, &stages);
       return stages;
+    }
   }
   Stages stages = {.kernel = kernel};
   survey_accesses(arena, &stages);

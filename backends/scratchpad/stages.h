@@ -13,8 +13,12 @@ typedef struct {
   Stmt *before, *loop, *after;
   Symbols carried; /* declared before the loop; they keep their values between tasks */
   Symbols scratch; /* declared before the loop, and only used later */
+  bool is_jammed;  /* a copy of the loop takes JAMMED_LANES iterations of the last axis at once */
 } Stages;
 
+enum { JAMMED_LANES = 4 };
+
 Stages find_stages(Arena *arena, const Kernel *kernel);
+bool is_same_for_all_iterations(Arena *arena, const Kernel *kernel, const Expr *expr);
 
 #endif

@@ -138,8 +138,13 @@ static bool can_chain(const TileTrace *trace) {
     bool wraps = false;
     for (int d = 0; d < array->all.grid.rank; d++)
       wraps |= array->all.grid.period[d];
-    if (use_writes(&array->all) && (array->is_untiled || wraps))
+    if (use_writes(&array->all) && wraps)
       return false;
+    /* A written buffer may be forked, which moves it. */
+    for (int other = 0; array->is_untiled && other < trace->arrays.count; other++)
+      if (use_writes(&trace->arrays.items[other].all) &&
+          trace->arrays.items[other].all.grid.buffer == array->all.grid.buffer)
+        return false;
   }
   return true;
 }
