@@ -288,15 +288,11 @@ static Value *lower_constructor_part(Lowering *lowering, const Node *node) {
 
 /* real(8) of [real(8) :: ...] */
 static const Type *constructor_type(Lowering *lowering, const Node *node, const Type *of_values) {
-  static const char *const names[] = {[BASE_INTEGER] = "integer",
-                                      [BASE_REAL] = "real",
-                                      [BASE_COMPLEX] = "complex",
-                                      [BASE_LOGICAL] = "logical"};
   const char *name = node ? root_name(node)->text : "";
   if (strcmp(name, "doubleprecision") == 0)
     return kind_type(lowering, BASE_REAL, lowering->file->double_kind);
   for (BaseType base = BASE_INTEGER; node && base <= BASE_LOGICAL; base++)
-    if (strcmp(name, names[base]) == 0)
+    if (strcmp(name, base_name(base)) == 0)
       return node->operands.count
                  ? kind_type(lowering, base, (int)lower_constant(lowering, *node->operands.items))
                  : default_type(lowering, base);

@@ -1,35 +1,13 @@
 /* `declare`, which has no place among the executable statements, is carried out where its variables
-   begin and end: when the program starts, around a procedure's body, or at `allocate`. */
+   begin and end: around a procedure's body, or at `allocate`. For modules, see module_text.c. */
 #include "frontend/fortran/pieces.h"
 
 #include <string.h>
 
 enum { LARGEST_LABEL = 99999 };
 
-static bool is_own_declare(const Statement *statement, const Procedure *procedure) {
+bool is_own_declare(const Statement *statement, const Procedure *procedure) {
   return statement->procedure == procedure && is_directive(statement, DIRECTIVE_DECLARE);
-}
-
-/* The export ends the specifications; the emitter makes a subroutine of each `declare`. */
-bool write_module_part(Cutter *cutter, const Statement *statement) {
-  const Procedure *module = statement->procedure;
-  if (module->kind != PROCEDURE_MODULE || statement != module->contains)
-    return false;
-  const char *declaration = export_declaration(cutter->arena, cutter->source, module);
-  if (declaration)
-    add_statement_at(&cutter->host, statement, 0, "%s", declaration);
-  bool has_contains = statement->role == ROLE_CONTAINS, is_written = has_contains;
-  if (has_contains)
-    keep_statement(&cutter->host, statement);
-  for (const Statement *each = module->first; each < statement; each++) {
-    if (!is_own_declare(each, module))
-      continue;
-    if (!has_contains)
-      add_statement_at(&cutter->host, statement, 0, "contains");
-    has_contains = true;
-    add_directive(cutter, statement, PIECE_DIRECTIVE, each->parsed.directive, module->scope);
-  }
-  return is_written;
 }
 
 static const Entity *named_entity(Cutter *cutter, const Scope *scope, const char *text) {

@@ -147,7 +147,8 @@ static Value *exponentiate(Lowering *lowering, Values operands, const void *cont
   } else if (is_integer(type)) {
     result = integer_power(lowering, base, exponent);
   } else {
-    result = call_math(lowering, is_complex(type) ? "cpow" : "pow", base, exponent);
+    result = call_math(lowering, is_complex(type) ? "cpow" : "pow", base,
+                       new_cast(arena, type, exponent));
   }
   return scalar(lowering, type, result);
 }

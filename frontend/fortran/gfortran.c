@@ -200,19 +200,12 @@ Scope *dump_source(const Gfortran *gfortran, const Source *source) {
   return command.status ? NULL : read_dump(arena, command.output);
 }
 
-static Command dump_use(const Gfortran *gfortran, const char *module, const char *name) {
+const char *dump_constant(const Gfortran *gfortran, const char *module, const char *name) {
   Arena *arena = gfortran->unit->arena;
   const char *use = format(arena, "use %s, only: wanted => %s", module, name);
-  return run_dump(gfortran, format(arena, "%s\n      end\n",
-                                   fortran_lines(arena, gfortran->form.is_fixed, 0, 0, use)));
-}
-
-bool module_exports(const Gfortran *gfortran, const char *module, const char *name) {
-  return dump_use(gfortran, module, name).status == 0;
-}
-
-const char *dump_constant(const Gfortran *gfortran, const char *module, const char *name) {
-  Command command = dump_use(gfortran, module, name);
+  Command command =
+      run_dump(gfortran, format(arena, "%s\n      end\n",
+                                fortran_lines(arena, gfortran->form.is_fixed, 0, 0, use)));
   if (command.status)
     return NULL;
   Scope *root = read_dump(gfortran->unit->arena, command.output);

@@ -21,7 +21,7 @@ const char *load_text(const Gfortran *gfortran, size_t *bytes);
 /* Checks the source and reports its errors, or returns its scopes. One more scope has the default
    kinds, as the constants `acc2mncl_integer`, `acc2mncl_real` and `acc2mncl_double`. */
 Scope *dump_source(const Gfortran *gfortran, const Source *source);
-bool module_exports(const Gfortran *gfortran, const char *module, const char *name);
+
 /* The value of a module's constant, in the dump's notation, or NULL if there is none. */
 const char *dump_constant(const Gfortran *gfortran, const char *module, const char *name);
 

@@ -158,7 +158,8 @@ static Value *borrowed_variable(Lowering *lowering, const Entity *entity) {
     if ((*known)->host_entity == (*known)->host_root && same_entity((*known)->host_root, entity) &&
         (*known)->host_symbol->host_text)
       return remember(lowering, &lowering->borrowed, *known);
-  if (!module_exports(lowering->file->library.gfortran, entity->module, entity->original))
+  Library *library = &lowering->file->library;
+  if (is_private(library, entity) && !has_accessor(library, entity))
     REFUSE(lowering,
            "'%s' is private to module '%s', so a compute region outside it cannot reach it; make "
            "it public or pass it as an argument",

@@ -98,6 +98,7 @@ typedef struct {
 /* types.c */
 const Type *kind_type(Lowering *lowering, BaseType base, int kind);
 const Type *default_type(Lowering *lowering, BaseType base);
+const char *base_name(BaseType base);
 BaseType base_of(const Type *type);
 int kind_of(const Type *type);
 /* A scalar of the entity's type, with no element yet. Types that the IR lacks are opaque records.

@@ -131,15 +131,24 @@ static char *decode(Arena *arena, const char *constant) {
   return text;
 }
 
+static bool hides_by_default(const Statement *statement) {
+  return statement->role == ROLE_SPECIFICATION && statement->procedure->kind == PROCEDURE_MODULE &&
+         !statement->is_in_type && strcmp(statement->text, "private") == 0;
+}
+
 const char *export_declaration(Arena *arena, const Source *source, const Procedure *module) {
   if (starts_with(module->first->text, "submodule"))
     return NULL;
   Selection selection = select_routines(arena, source, module);
   Strings lines = {0}, dump = {0};
-  for (const Statement *each = module->first; each < module->contains; each++)
-    if (each == module->first || (each->procedure == module && each->role == ROLE_DIRECTIVE))
+  bool has_directive = false;
+  for (const Statement *each = module->first; each < module->contains; each++) {
+    bool is_own_directive = each->procedure == module && each->role == ROLE_DIRECTIVE;
+    if (each == module->first || is_own_directive || hides_by_default(each))
       write_statement(arena, each, &lines);
-  if (lines.count == 1 && !selection.procedures.count)
+    has_directive |= is_own_directive;
+  }
+  if (!has_directive && !selection.procedures.count)
     return NULL;
   APPEND(arena, lines, "interface");
   write_procedures(arena, &selection, PROCEDURE_INTERFACE, &lines);
@@ -263,4 +272,31 @@ bool is_declared(Library *library, const Entity *variable) {
     if (declares(statement, variable))
       return true;
   return false;
+}
+
+bool is_private(Library *library, const Entity *variable) {
+  const Procedure *module = find_module(source_of(library, variable), variable->module);
+  const Entity *own =
+      module && module->scope ? find_own_entity(module->scope, variable->original) : NULL;
+  if (!own || has_attribute(own, "PUBLIC"))
+    return false;
+  for (const Statement *each = module->first; each < module->contains; each++)
+    if (hides_by_default(each))
+      return true;
+  return has_attribute(own, "PRIVATE");
+}
+
+bool has_accessor(Library *library, const Entity *variable) {
+  if (!is_variable(variable) || variable->type.base == BASE_NONE ||
+      variable->type.base > BASE_LOGICAL || !is_private(library, variable) ||
+      is_equivalenced(variable))
+    return false;
+  const Source *source = source_of(library, variable);
+  Selection selection = select_routines(library->gfortran->unit->arena, source,
+                                        find_module(source, variable->module));
+  return is_mentioned(variable->original, &selection);
+}
+
+const char *accessor_name(Arena *arena, const Entity *variable) {
+  return format(arena, "acc2mncl_%.22s_%.31s", variable->module, variable->original);
 }

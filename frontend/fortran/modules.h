@@ -30,4 +30,10 @@ Directive *find_routine_directive(Library *library, const Entity *entity);
 /* Whether a `declare` directive keeps the variable on the device. */
 bool is_declared(Library *library, const Entity *variable);
 
+/* Other files cannot name a private variable. If a routine uses one, the module gets a public
+   subroutine that points its argument at it. */
+bool is_private(Library *library, const Entity *variable);
+bool has_accessor(Library *library, const Entity *variable);
+const char *accessor_name(Arena *arena, const Entity *variable);
+
 #endif

@@ -138,6 +138,7 @@ static void place_statement(Outliner *outliner, Statement *statement) {
     open_procedure(outliner, statement, PROCEDURE_PROGRAM, "MAIN__");
   level = &outliner->levels.items[outliner->levels.count - 1];
   Procedure *procedure = statement->procedure = level->procedure;
+  statement->is_in_type = outliner->in_type;
   if (procedure && statement->role == ROLE_ACTION && has_keyword(statement))
     statement->role = inner_role(outliner, statement->text, level);
   if (!procedure || (statement->role != ROLE_CONTAINS && statement->role != ROLE_END))

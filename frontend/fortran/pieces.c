@@ -113,15 +113,35 @@ Directive *add_directive(Cutter *cutter, const Statement *place, PieceKind kind,
   return job.directive;
 }
 
+/* Opens a block in which the variables of other modules have the names that the region uses. */
+static void borrow_variables(Cutter *cutter, const Statement *place, Values borrowed) {
+  HostText *host = &cutter->host;
+  Values hidden = {0};
+  add_statement_at(host, place, 0, "block");
+  EACH (value, borrowed) {
+    const Entity *variable = (*value)->host_root;
+    if (is_private(&cutter->file->library, variable)) {
+      APPEND(cutter->arena, hidden, *value);
+      add_statement_at(host, place, 0, "use %s, only: %s", variable->module,
+                       accessor_name(cutter->arena, variable));
+    } else {
+      add_statement_at(host, place, 0, "use %s, only: %s => %s", variable->module,
+                       (*value)->host_text, variable->original);
+    }
+  }
+  EACH (value, hidden)
+    declare_pointer(cutter, place, (*value)->host_root, (*value)->host_text);
+  EACH (value, hidden)
+    add_statement_at(host, place, 0, "call %s(%s)",
+                     accessor_name(cutter->arena, (*value)->host_root), (*value)->host_text);
+}
+
 static void write_region(Cutter *cutter, const Statement *directive, const Job *job) {
   HostText *host = &cutter->host;
   Values borrowed = job->lowering.borrowed;
   mention_used(cutter, directive, job->lowering.used);
   if (borrowed.count)
-    add_statement_at(host, directive, 0, "block");
-  EACH (value, borrowed)
-    add_statement_at(host, directive, 0, "use %s, only: %s => %s", (*value)->host_root->module,
-                     (*value)->host_text, (*value)->host_root->original);
+    borrow_variables(cutter, directive, borrowed);
   add_piece(host, directive,
             (Piece){PIECE_REGION, .function = job->region->function, .region = job->region});
   if (borrowed.count)

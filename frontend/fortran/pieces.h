@@ -25,9 +25,17 @@ void cut_pieces(Cutter *cutter);
 Directive *add_directive(Cutter *cutter, const Statement *place, PieceKind kind,
                          const Directive *written, Scope *scope);
 
-/* declare.c. Each adds what the statement's place calls for, and is true if it has also written the
+/* Each `write` adds what the statement's place calls for, and is true if it has also written the
    statement itself. */
+
+/* module_text.c */
 bool write_module_part(Cutter *cutter, const Statement *statement);
+/* A pointer that can stand for the variable. */
+void declare_pointer(Cutter *cutter, const Statement *place, const Entity *variable,
+                     const char *name);
+
+/* declare.c */
+bool is_own_declare(const Statement *statement, const Procedure *procedure);
 bool write_declare_scope(Cutter *cutter, const Statement *statement);
 bool write_allocation(Cutter *cutter, const Statement *statement);
 

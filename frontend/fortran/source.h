@@ -37,6 +37,7 @@ typedef struct {
   int label;                 /* or 0 */
   int first_line, last_line; /* indices into the source's lines */
   bool shares_line;
+  bool is_in_type; /* in the definition of one */
   Role role;
   Procedure *procedure;
   ParsedDirective parsed; /* has no directive if that had an error */

@@ -25,7 +25,7 @@ static const struct {
     {BASE_COMPLEX, 10, TYPE_LONG_DOUBLE_COMPLEX},
 };
 
-static const char *base_name(BaseType base) {
+const char *base_name(BaseType base) {
   static const char *const names[] = {
       [BASE_INTEGER] = "integer", [BASE_REAL] = "real",           [BASE_COMPLEX] = "complex",
       [BASE_LOGICAL] = "logical", [BASE_CHARACTER] = "character", [BASE_OTHER] = NULL};

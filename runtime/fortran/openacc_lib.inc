@@ -148,111 +148,132 @@
 
 ! These take descriptors. Queued work is done at once, so no queue
 ! is read.
-      abstract interface
-        subroutine acc2mncl_transfer(data_arg, bytes, async_arg) bind(c)
+      interface
+        subroutine acc_copyin(data_arg, bytes) bind(c,                  &
+     &    name='acc2mncl_fortran_copyin')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes
+        end subroutine
+        subroutine acc_copyin_async(data_arg, bytes, async_arg) bind(c, &
+     &    name='acc2mncl_fortran_copyin_async')
           type(*), dimension(..), target :: data_arg
           type(*), dimension(..), intent(in), optional :: bytes,        &
      &      async_arg
         end subroutine
-        subroutine acc2mncl_copy_to(data_dev_dest, data_host_src,       &
-     &    bytes, async_arg) bind(c)
+        subroutine acc_create(data_arg, bytes) bind(c,                  &
+     &    name='acc2mncl_fortran_create')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes
+        end subroutine
+        subroutine acc_create_async(data_arg, bytes, async_arg) bind(c, &
+     &    name='acc2mncl_fortran_create_async')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes,        &
+     &      async_arg
+        end subroutine
+        subroutine acc_copyout(data_arg, bytes) bind(c,                 &
+     &    name='acc2mncl_fortran_copyout')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes
+        end subroutine
+        subroutine acc_copyout_async(data_arg, bytes, async_arg)        &
+     &    bind(c, name='acc2mncl_fortran_copyout_async')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes,        &
+     &      async_arg
+        end subroutine
+        subroutine acc_copyout_finalize(data_arg, bytes) bind(c,        &
+     &    name='acc2mncl_fortran_copyout_finalize')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes
+        end subroutine
+        subroutine acc_copyout_finalize_async(data_arg, bytes,          &
+     &    async_arg) bind(c,                                            &
+     &    name='acc2mncl_fortran_copyout_finalize_async')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes,        &
+     &      async_arg
+        end subroutine
+        subroutine acc_delete(data_arg, bytes) bind(c,                  &
+     &    name='acc2mncl_fortran_delete')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes
+        end subroutine
+        subroutine acc_delete_async(data_arg, bytes, async_arg) bind(c, &
+     &    name='acc2mncl_fortran_delete_async')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes,        &
+     &      async_arg
+        end subroutine
+        subroutine acc_delete_finalize(data_arg, bytes) bind(c,         &
+     &    name='acc2mncl_fortran_delete_finalize')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes
+        end subroutine
+        subroutine acc_delete_finalize_async(data_arg, bytes,           &
+     &    async_arg) bind(c,                                            &
+     &    name='acc2mncl_fortran_delete_finalize_async')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes,        &
+     &      async_arg
+        end subroutine
+        subroutine acc_update_device(data_arg, bytes) bind(c,           &
+     &    name='acc2mncl_fortran_update_device')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes
+        end subroutine
+        subroutine acc_update_device_async(data_arg, bytes, async_arg)  &
+     &    bind(c, name='acc2mncl_fortran_update_device_async')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes,        &
+     &      async_arg
+        end subroutine
+        subroutine acc_update_self(data_arg, bytes) bind(c,             &
+     &    name='acc2mncl_fortran_update_self')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes
+        end subroutine
+        subroutine acc_update_self_async(data_arg, bytes, async_arg)    &
+     &    bind(c, name='acc2mncl_fortran_update_self_async')
+          type(*), dimension(..), target :: data_arg
+          type(*), dimension(..), intent(in), optional :: bytes,        &
+     &      async_arg
+        end subroutine
+        subroutine acc_memcpy_to_device(data_dev_dest, data_host_src,   &
+     &    bytes, async_arg) bind(c,                                     &
+     &    name='acc2mncl_fortran_memcpy_to_device')
           use iso_c_binding, only: c_ptr
           type(c_ptr), value :: data_dev_dest
           type(*), dimension(..), target :: data_host_src
           type(*), dimension(..), intent(in) :: bytes
           type(*), dimension(..), intent(in), optional :: async_arg
         end subroutine
-        subroutine acc2mncl_copy_from(data_host_dest, data_dev_src,     &
-     &    bytes, async_arg) bind(c)
+        subroutine acc_memcpy_from_device(data_host_dest, data_dev_src, &
+     &    bytes, async_arg) bind(c,                                     &
+     &    name='acc2mncl_fortran_memcpy_from_device')
           use iso_c_binding, only: c_ptr
           type(*), dimension(..), target :: data_host_dest
           type(c_ptr), value :: data_dev_src
           type(*), dimension(..), intent(in) :: bytes
           type(*), dimension(..), intent(in), optional :: async_arg
         end subroutine
-        subroutine acc2mncl_copy_within(data_dev_dest, data_dev_src,    &
-     &    bytes, async_arg) bind(c)
+        subroutine acc_memcpy_device(data_dev_dest, data_dev_src,       &
+     &    bytes, async_arg) bind(c,                                     &
+     &    name='acc2mncl_fortran_memcpy_device')
           use iso_c_binding, only: c_ptr
           type(c_ptr), value :: data_dev_dest, data_dev_src
           type(*), dimension(..), intent(in) :: bytes
           type(*), dimension(..), intent(in), optional :: async_arg
         end subroutine
-        subroutine acc2mncl_copy_between(data_arg_dest, data_arg_src,   &
-     &    bytes, dev_num_dest, dev_num_src, async_arg_src) bind(c)
+        subroutine acc_memcpy_d2d(data_arg_dest, data_arg_src, bytes,   &
+     &    dev_num_dest, dev_num_src, async_arg) bind(c,                 &
+     &    name='acc2mncl_fortran_memcpy_d2d')
           use iso_c_binding, only: c_int
           type(*), dimension(..), target :: data_arg_dest, data_arg_src
-          type(*), dimension(..), intent(in) :: bytes
           integer(c_int), value :: dev_num_dest, dev_num_src
-          type(*), dimension(..), intent(in), optional :: async_arg_src
+          type(*), dimension(..), intent(in) :: bytes
+          type(*), dimension(..), intent(in), optional :: async_arg
         end subroutine
-      end interface
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_copyin') :: acc_copyin
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_copyin_async') :: acc_copyin_async
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_create') :: acc_create
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_create_async') :: acc_create_async
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_copyout') :: acc_copyout
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_copyout_async') :: acc_copyout_async
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_copyout_finalize') ::                    &
-     &  acc_copyout_finalize
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_copyout_finalize_async') ::              &
-     &  acc_copyout_finalize_async
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_delete') :: acc_delete
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_delete_async') :: acc_delete_async
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_delete_finalize') :: acc_delete_finalize
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_delete_finalize_async') ::               &
-     &  acc_delete_finalize_async
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_update_device') :: acc_update_device
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_update_device_async') ::                 &
-     &  acc_update_device_async
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_update_self') :: acc_update_self
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_update_self_async') ::                   &
-     &  acc_update_self_async
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_copyin') :: acc_pcopyin
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_copyin') :: acc_present_or_copyin
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_create') :: acc_pcreate
-      procedure(acc2mncl_transfer), bind(c,                             &
-     &  name='acc2mncl_fortran_create') :: acc_present_or_create
-      procedure(acc2mncl_copy_to), bind(c,                              &
-     &  name='acc2mncl_fortran_memcpy_to_device') ::                    &
-     &  acc_memcpy_to_device
-      procedure(acc2mncl_copy_to), bind(c,                              &
-     &  name='acc2mncl_fortran_memcpy_to_device') ::                    &
-     &  acc_memcpy_to_device_async
-      procedure(acc2mncl_copy_from), bind(c,                            &
-     &  name='acc2mncl_fortran_memcpy_from_device') ::                  &
-     &  acc_memcpy_from_device
-      procedure(acc2mncl_copy_from), bind(c,                            &
-     &  name='acc2mncl_fortran_memcpy_from_device') ::                  &
-     &  acc_memcpy_from_device_async
-      procedure(acc2mncl_copy_within), bind(c,                          &
-     &  name='acc2mncl_fortran_memcpy_device') :: acc_memcpy_device
-      procedure(acc2mncl_copy_within), bind(c,                          &
-     &  name='acc2mncl_fortran_memcpy_device') ::                       &
-     &  acc_memcpy_device_async
-      procedure(acc2mncl_copy_between), bind(c,                         &
-     &  name='acc2mncl_fortran_memcpy_d2d') :: acc_memcpy_d2d
-      procedure(acc2mncl_copy_between), bind(c,                         &
-     &  name='acc2mncl_fortran_memcpy_d2d') :: acc_memcpy_d2d_async
-      interface
         function acc_is_present(data_arg, bytes) bind(c,                &
      &    name='acc2mncl_fortran_is_present')
           type(*), dimension(..), target :: data_arg
@@ -295,4 +316,30 @@
           integer(c_int) :: wait_arg(*)
           integer(c_int) :: acc_wait_any
         end function
+      end interface
+
+! Other names of the same routines.
+      interface acc_pcopyin
+        procedure acc_copyin
+      end interface
+      interface acc_present_or_copyin
+        procedure acc_copyin
+      end interface
+      interface acc_pcreate
+        procedure acc_create
+      end interface
+      interface acc_present_or_create
+        procedure acc_create
+      end interface
+      interface acc_memcpy_to_device_async
+        procedure acc_memcpy_to_device
+      end interface
+      interface acc_memcpy_from_device_async
+        procedure acc_memcpy_from_device
+      end interface
+      interface acc_memcpy_device_async
+        procedure acc_memcpy_device
+      end interface
+      interface acc_memcpy_d2d_async
+        procedure acc_memcpy_d2d
       end interface

@@ -1,0 +1,3 @@
+      PARAMETER (NX = 30, NY = 20)
+      COMMON /GRID/ U(0:NX+1,NY), V(0:NX+1,NY)
+      COMMON /COEF/ ALPHA, NSTEP
