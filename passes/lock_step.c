@@ -16,7 +16,7 @@ static const char *unmet_need(const Machine *machine, const Kernel *kernel) {
     return "it calls a function that only the host has";
   if (!kernel->local_body)
     return "it follows pointers, and a PE cannot address global memory";
-  if (kernel->needs & NEEDS_DIVERGENCE)
+  if (kernel->needs & NEEDS_DIVERGENCE && !machine->runs_straight_line_code)
     return "the trips of an inner loop depend on the data, and all PEs run in lock-step";
   if (kernel->needs & NEEDS_VARIABLE_ARRAYS)
     return "it has a private array whose length is not a constant";
@@ -140,7 +140,7 @@ static bool step_loop(Stmt **slot, void *context) {
 }
 
 void enforce_lock_step(Unit *unit) {
-  if (!unit->machine->is_lock_step || unit->machine->runs_straight_line_code)
+  if (!unit->machine->is_lock_step)
     return;
   Kernels kernels = unit_kernels(unit);
   EACH (entry, kernels) {
@@ -148,7 +148,7 @@ void enforce_lock_step(Unit *unit) {
     const char *reason = unmet_need(unit->machine, kernel);
     if (reason)
       fall_back_to_host(unit, kernel, reason);
-    else if (kernel->axes.count)
+    else if (kernel->axes.count && !unit->machine->runs_straight_line_code)
       walk_stmt(
           &kernel->local_body,
           &(Visitor){.stmt = step_loop, .context = &(Stepper){unit->arena, kernel->parameters}});

@@ -24,5 +24,7 @@ Clauses gather_clauses(const Unit *unit);
 void free_clauses(Clauses *clauses);
 /* Never NULL. */
 const ArrayClauses *clauses_of(const Clauses *clauses, const Symbol *symbol);
+/* In dimension d of the array, rather than of what the loops touch. 0 if unknown. */
+long array_extent(const Unit *unit, const Clauses *clauses, const Operand *operand, int d);
 
 #endif

@@ -2,7 +2,7 @@
    the MNCL as literals. Elsewhere they become macros, which the runtime works out the same way. */
 #include "backends/mncore/clauses.h"
 #include "backends/mncore/plan.h"
-#include "ir/build.h"
+#include "ir/type.h"
 #include "ir/walk.h"
 #include "runtime/layout/local_memory.h"
 
@@ -54,44 +54,12 @@ double plan_local_bytes(Arena *arena, const Plan *plan, const Division *division
   return local_bytes_needed(&demand, division, chunk);
 }
 
-/* 0 if unknown. */
-static long array_bytes(const Sizer *sizer, const Symbol *pointer) {
-  const Expr *declared =
-      pointer->type->kind == TYPE_ARRAY ? pointer->type->array.length : pointer->declared_length;
-  long length, row;
-  if (!known_value(sizer->unit, declared, &length))
-    length = clauses_of(&sizer->clauses, pointer)->section_length;
-  return known_value(sizer->unit, new_size_of(sizer->unit->arena, indexed_type(pointer->type)),
-                     &row)
-             ? length * row
-             : 0;
-}
-
-/* Of the array, rather than of what the loops touch. 0 if unknown. */
-static long extent_of(const Sizer *sizer, const Operand *operand, int d) {
-  const Unit *unit = sizer->unit;
-  const Dimension *dimension = &operand->dimensions.items[d];
-  long extent, stride, outer = 0, lower, upper;
-  if (known_value(unit, dimension->period ? dimension->period : dimension->extent, &extent))
-    return extent;
-  if (!d)
-    outer = array_bytes(sizer, operand->pointer);
-  if ((d ? known_value(unit, dimension[-1].stride, &outer) : outer != 0) &&
-      known_value(unit, dimension->stride, &stride) && stride && labs(outer) >= labs(stride))
-    return d ? labs(outer / stride) : ceiling_divide(outer, labs(stride));
-  /* There may be no compiler at run time, so a guess is better than a macro. */
-  if (unit->fixed_sizes.count && known_value(unit, dimension->lower, &lower) &&
-      known_value(unit, dimension->upper, &upper))
-    return upper + 1 + (lower > 0 && lower <= NEAR_EXTENTS ? lower : 0);
-  return 0;
-}
-
 static long direction_extent(const Sizer *sizer, const Plan *plan, const Direction *direction) {
   const Range *range = &plan->kernel->axes.items[direction->axis].range;
   long least, greatest;
   if (direction->operand >= 0)
-    return extent_of(sizer, &plan->kernel->operands.items[direction->operand],
-                     direction->dimension);
+    return array_extent(sizer->unit, &sizer->clauses,
+                        &plan->kernel->operands.items[direction->operand], direction->dimension);
   return known_value(sizer->unit, range->least, &least) &&
                  known_value(sizer->unit, range->greatest, &greatest)
              ? greatest - least + 1
@@ -191,7 +159,8 @@ static bool settle_whole_dimensions(const Sizer *sizer, Plan *plan) {
     EACH (local, block->dimensions) {
       if ((local->lie != LIES_FIXED && local->lie != LIES_PLACED) || local->cells.value)
         continue;
-      long extent = extent_of(sizer, block->operand, (int)(local - block->dimensions.items));
+      long extent = array_extent(sizer->unit, &sizer->clauses, block->operand,
+                                 (int)(local - block->dimensions.items));
       if (extent * type_size(block->operand->element) <= sizer->unit->machine->local_bytes / 2)
         local->cells.value = extent;
       is_settled &= local->cells.value > 0;
@@ -212,7 +181,8 @@ static long sweep_length(const Sizer *sizer, const Plan *plan) {
   EACH (block, plan->blocks)
     EACH (local, block->dimensions)
       if (local->lie == LIES_SWEPT && !longest)
-        longest = extent_of(sizer, block->operand, (int)(local - block->dimensions.items));
+        longest = array_extent(sizer->unit, &sizer->clauses, block->operand,
+                               (int)(local - block->dimensions.items));
   return longest;
 }
 

@@ -22,7 +22,9 @@ Box owned_cells(const Layout *layout) {
 
 bool same_owners(const Layout *first, const Layout *second) {
   if (first->grid.rank != second->grid.rank || layout_rank(first) != layout_rank(second) ||
-      memcmp(first->grid.size, second->grid.size, sizeof first->grid.size) != 0)
+      memcmp(first->grid.size, second->grid.size, sizeof first->grid.size) != 0 ||
+      memcmp(first->grid.first, second->grid.first, sizeof first->grid.first) != 0 ||
+      memcmp(first->grid.count, second->grid.count, sizeof first->grid.count) != 0)
     return false;
   for (int d = 0; d < layout_rank(first); d++) {
     const Spread *a = &first->spreads[d], *b = &second->spreads[d];

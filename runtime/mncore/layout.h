@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
   Frame frame;
-  PeGrid grid; /* all of whose PEs take part */
+  PeGrid grid; /* those that take part hold it */
   Spread spreads[ACC2MNCL_MAX_RANK];
 } Layout;
 

@@ -102,7 +102,7 @@ Resident *pin_existing(Buffer *buffer, const Layout *layout, const acc2mncl_mnco
 }
 
 static void mark_changed(Resident *resident) {
-  resident->halos.is_fresh = false;
+  resident->halos.fresh_pes = (Box){0};
   resident->fringe = (Box){0};
 }
 
@@ -202,7 +202,7 @@ void fetch_fringe(Resident *resident, const Box *needed, const Box *inside, cons
     load_patch(&resident->window, &patch, &cells, periods);
   }
   clear_boxes(&slabs);
-  resident->halos.is_fresh = false;
+  resident->halos.fresh_pes = (Box){0};
   resident->fringe = *needed;
 }
 

@@ -6,7 +6,8 @@
 #include "runtime/mncore/transfer.h"
 
 typedef struct {
-  bool is_fresh, has_corners;
+  Box fresh_pes; /* by their coordinates in the grid */
+  bool has_corners;
   long periods[ACC2MNCL_MAX_RANK];
 } Halos;
 

@@ -36,6 +36,32 @@ static void narrow(Box *box, int d, long lower, long upper) {
   box->upper[d] = lesser(box->upper[d], upper);
 }
 
+/* The PEs that have iterations in the tile. */
+static Box working_pes(const Job *job) {
+  Box pes = {.rank = job->kernel->rank};
+  for (int g = 0; g < pes.rank; g++) {
+    pes.lower[g] = (job->tile.first[g] - job->tile.origin[g]) / job->division.block[g];
+    pes.upper[g] = (job->tile.last[g] - job->tile.origin[g]) / job->division.block[g];
+  }
+  return pes;
+}
+
+/* A kernel on one row of the grid needs its broadcast operands only there. */
+static PeGrid holders_of(const Run *run, const Operand *operand) {
+  PeGrid grid = run->grid;
+  Box working = working_pes(run->job);
+  unsigned followed = 0;
+  for (int d = 0; d < operand->summary.rank; d++)
+    if (operand->layout.spreads[d].direction >= 0)
+      followed |= 1U << operand->layout.spreads[d].direction;
+  for (int g = 0; g < grid.rank; g++)
+    if (!(followed >> g & 1) && box_width(&working, g) == 1) {
+      grid.first[g] = working.lower[g];
+      grid.count[g] = 1;
+    }
+  return grid;
+}
+
 static void place_along_grid(const Job *job, Operand *operand, int d) {
   const acc2mncl_dimension *summary = &operand->summary.dimensions[d];
   Spread *spread = &operand->layout.spreads[d];
@@ -56,7 +82,7 @@ static void place_operand(const Run *run, Operand *operand) {
   const Job *job = run->job;
   const View *view = &operand->view;
   operand->layout.frame = view->frame;
-  operand->layout.grid = run->grid;
+  operand->layout.grid = holders_of(run, operand);
   operand->needed = operand->written = view->needed;
   for (int d = 0; d < operand->summary.rank; d++) {
     const acc2mncl_mncore_dimension *local = &operand->array->dimensions[d];
@@ -111,20 +137,37 @@ static void fetch_operand(const Job *job, const Operand *operand, acc2mncl_mncor
 }
 
 /* Returns whether the kernel must exchange them. */
-static bool refresh_halos(const Operand *operand, const long *periods) {
+static bool refresh_halos(const Operand *operand, const Box *working, const long *periods) {
   Halos *halos = &operand->resident->halos;
   bool needs_corners = operand->summary.flags & ACC2MNCL_DIAGONAL;
   if (!operand->array->reads_halo)
     return false;
-  bool is_fresh = halos->is_fresh && (halos->has_corners || !needs_corners);
+  bool is_fresh =
+      box_contains(&halos->fresh_pes, working) && (halos->has_corners || !needs_corners);
   for (int d = 0; d < operand->summary.rank; d++)
     is_fresh &= !periods[d] || periods[d] == halos->periods[d];
   if (is_fresh)
     return false;
-  halos->is_fresh = true;
+  halos->fresh_pes = *working;
   halos->has_corners = needs_corners;
   memcpy(halos->periods, periods, sizeof halos->periods);
   return true;
+}
+
+/* PEs that have no iteration take part only to pass halos on. */
+static void add_halo_owners(Box *pes, const Operand *operand, const Box *working,
+                            const long *periods) {
+  for (int d = 0; d < operand->summary.rank; d++) {
+    const Spread *spread = &operand->layout.spreads[d];
+    long g = spread->direction;
+    if (g < 0)
+      continue;
+    long last = operand->layout.grid.size[g] - 1;
+    long below = periods[d] ? last : ceiling_divide(spread->below, spread->cells);
+    long above = periods[d] ? last : ceiling_divide(spread->above, spread->cells);
+    pes->lower[g] = lesser(pes->lower[g], greater(working->lower[g] - below, 0));
+    pes->upper[g] = greater(pes->upper[g], lesser(working->upper[g] + above, last));
+  }
 }
 
 static void bring_operands(const Run *run) {
@@ -148,19 +191,18 @@ static void bring_operands(const Run *run) {
 
 static void run_on_grid(const Run *run) {
   const Job *job = run->job;
-  bool exchanges = false;
+  Box working = working_pes(job), pes = working;
   EACH_OPERAND (operand, job) {
     acc2mncl_mncore_window *window = &run->windows[operand - job->operands];
     run->blocks[operand - job->operands].block = operand->resident->window.block;
-    window->is_stale = refresh_halos(operand, window->period);
-    exchanges |= window->is_stale;
+    window->is_stale = refresh_halos(operand, &working, window->period);
+    if (window->is_stale)
+      add_halo_owners(&pes, operand, &working, window->period);
   }
-  /* PEs that have no iteration take part only to pass halos on. */
   PeGrid grid = run->grid;
-  for (int g = 0; g < grid.rank && !exchanges; g++) {
-    long block = job->division.block[g];
-    grid.first[g] = (job->tile.first[g] - job->tile.origin[g]) / block;
-    grid.count[g] = (job->tile.last[g] - job->tile.origin[g]) / block - grid.first[g] + 1;
+  for (int g = 0; g < grid.rank; g++) {
+    grid.first[g] = pes.lower[g];
+    grid.count[g] = box_width(&pes, g);
   }
   double share = (double)(job->tile.chunk_last - job->tile.chunk_first + 1) /
                  (double)greater(job->measures.sweep_last - job->measures.sweep_first + 1, 1);

@@ -58,7 +58,7 @@ bool trade_blocks(Resident *target, Resident *source, const Box *box) {
   target->window.block = source->window.block;
   source->window.block = block;
   source->is_behind = true;
-  source->halos.is_fresh = false;
+  source->halos.fresh_pes = (Box){0};
   source->fringe = (Box){0};
   return true;
 }

@@ -4,6 +4,7 @@
 #include "runtime/emulators/mncore/halo.h"
 
 #include "runtime/core/services.h"
+#include "runtime/layout/box.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,8 +55,7 @@ static void free_spans(void *spans) {
 static const UT_icd class_layout = {.sz = sizeof(UT_array), .dtor = free_spans};
 
 const char *halo_request_fault(const HaloRequest *request, const PeGrid *grid) {
-  if (grid_pes(grid->rank, grid->count) != grid_pes(grid->rank, grid->size))
-    return "only a part of the grid takes part in halo_comm";
+
   for (int d = 0; d < request->rank; d++) {
     const HaloDimension *dimension = &request->dimensions[d];
     long block = dimension->size - dimension->below - dimension->above;
@@ -64,35 +64,31 @@ const char *halo_request_fault(const HaloRequest *request, const PeGrid *grid) {
     if (dimension->direction >= grid->rank)
       return "halo_comm's array has a dimension that the grid lacks";
     if (dimension->period >
-        block * (dimension->direction < 0 ? 1 : grid->size[dimension->direction]))
+        block * (dimension->direction < 0 ? 1 : grid->count[dimension->direction]))
       return "halo_comm's period is longer than the array";
   }
   return NULL;
 }
 
-static long least(long first, long second) {
-  return first < second ? first : second;
-}
-
 static long parts_along(const HaloPlan *plan, int d) {
   int direction = plan->request.dimensions[d].direction;
-  return direction < 0 ? 1 : plan->grid.size[direction];
+  return direction < 0 ? 1 : plan->grid.count[direction];
 }
 
 static UT_array spans_at(const HaloPlan *plan, int d, long coordinate) {
   const HaloDimension *dimension = &plan->request.dimensions[d];
   int inner = dimension->direction + 1;
-  long pe_step = grid_pes(plan->grid.rank - inner, plan->grid.size + inner);
+  long pe_step = grid_pes(plan->grid.rank - inner, plan->grid.count + inner);
   long block = dimension->size - dimension->below - dimension->above;
   long end = dimension->period > 0 ? dimension->period : block * parts_along(plan, d);
   long start = coordinate * block - dimension->below;
-  long stop = least(start + dimension->size, end + (dimension->period > 0 ? dimension->above : 0));
+  long stop = lesser(start + dimension->size, end + (dimension->period > 0 ? dimension->above : 0));
   UT_array spans;
   utarray_init(&spans, &span_layout);
   for (long cell = start < 0 && dimension->period <= 0 ? 0 : start; cell < stop;) {
     long wrapped = floor_remainder(cell, end), owner = wrapped / block;
     Span span = {cell - start, wrapped % block + dimension->below,
-                 least(least(block - wrapped % block, end - wrapped), stop - cell),
+                 lesser(lesser(block - wrapped % block, end - wrapped), stop - cell),
                  (owner - coordinate) * pe_step, owner != coordinate || wrapped != cell};
     utarray_push_back(&spans, &span);
     cell += span.length;
@@ -127,9 +123,9 @@ static void add_rows(Builder *builder, int d, long target, long source, long hop
     return;
   }
   long bytes = request->element_bytes,
-       pes = grid_pes(builder->plan->grid.rank, builder->plan->grid.size);
+       pes = grid_pes(builder->plan->grid.rank, builder->plan->grid.count);
   add_row(builder, (Copy){hop, target * bytes, source * bytes, span->length * bytes, 1, 0});
-  long distance = least(labs(hop), pes - labs(hop));
+  long distance = lesser(labs(hop), pes - labs(hop));
   if (distance > builder->plan->reach)
     builder->plan->reach = distance;
 }
@@ -205,7 +201,7 @@ const HaloPlan *plan_halos(const HaloRequest *request, const PeGrid *grid) {
   static int oldest;
   for (const HaloPlan *plan = plans; plan < plans + KEPT_PLANS; plan++)
     if (!memcmp(&plan->request, request, sizeof *request) && plan->grid.rank == grid->rank &&
-        !memcmp(plan->grid.size, grid->size, grid->rank * sizeof *grid->size))
+        !memcmp(plan->grid.count, grid->count, grid->rank * sizeof *grid->count))
       return plan;
   oldest = (oldest + 1) % KEPT_PLANS;
   rebuild(&plans[oldest], request, grid);
@@ -221,11 +217,14 @@ static inline void copy_rows(Copy copy, char *target, const char *source, size_t
     memcpy(target + row * copy.pitch, source + row * copy.pitch, bytes);
 }
 
-long pull_halos(const HaloPlan *plan, const short *coordinates, char *const *arrays) {
+long pull_halos(const HaloPlan *plan, const PeGrid *grid, const short *coordinates,
+                char *const *arrays) {
   const Routine *routine = plan->routines;
-  for (int d = 0; d < plan->request.rank; d++)
-    if (plan->request.dimensions[d].direction >= 0)
-      routine += plan->routine_steps[d][coordinates[plan->request.dimensions[d].direction]];
+  for (int d = 0; d < plan->request.rank; d++) {
+    int direction = plan->request.dimensions[d].direction;
+    if (direction >= 0)
+      routine += plan->routine_steps[d][coordinates[direction] - grid->first[direction]];
+  }
   for (int c = 0; c < routine->count; c++) {
     Copy copy = routine->copies[c];
     char *target = arrays[0] + copy.target;

@@ -1,4 +1,5 @@
-/* An exchange of halos, worked out once as the copies that each PE makes from its neighbours. */
+/* An exchange of halos, worked out once as the copies that each PE makes from its neighbours.
+   Cells whose owner takes no part in the launch are left alone. */
 #ifndef RUNTIME_EMULATORS_MNCORE_HALO_H
 #define RUNTIME_EMULATORS_MNCORE_HALO_H
 
@@ -26,6 +27,7 @@ const HaloPlan *plan_halos(const HaloRequest *request, const PeGrid *grid);
 /* No PE reads from one whose number is further from its own, counting round the ends. */
 long halo_reach(const HaloPlan *plan);
 /* `arrays` points at the PE's own entry in a table of every PE's array. Returns the bytes moved. */
-long pull_halos(const HaloPlan *plan, const short *coordinates, char *const *arrays);
+long pull_halos(const HaloPlan *plan, const PeGrid *grid, const short *coordinates,
+                char *const *arrays);
 
 #endif

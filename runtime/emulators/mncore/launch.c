@@ -115,8 +115,8 @@ static void start_pes(const Round *round, Worker *worker) {
 }
 
 static void fill_halos(const Round *round, Worker *worker, long place) {
-  worker->halo_bytes +=
-      pull_halos(round->halos, round->pes[place].coordinates, &round->halo_arrays[place]);
+  worker->halo_bytes += pull_halos(round->halos, &round->launch->grid,
+                                   round->pes[place].coordinates, &round->halo_arrays[place]);
 }
 
 /* These PEs read from other workers' PEs, so they must do so before any PE resumes. */
