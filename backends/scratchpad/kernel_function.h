@@ -3,7 +3,7 @@
 #define BACKENDS_SCRATCHPAD_KERNEL_FUNCTION_H
 
 #include "backends/scratchpad/scratchpad.h"
-#include "backends/scratchpad/stages.h"
+#include "backends/stages.h"
 
 typedef struct PairedLoop PairedLoop;
 

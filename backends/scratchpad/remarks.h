@@ -3,7 +3,7 @@
 #define BACKENDS_SCRATCHPAD_REMARKS_H
 
 #include "backends/scratchpad/estimate.h"
-#include "backends/scratchpad/stages.h"
+#include "backends/stages.h"
 
 void remark_on_placement(Unit *unit, const Stages *stages, const KernelEstimate *estimate,
                          long arena_bytes);

@@ -1,7 +1,7 @@
 /* How a kernel uses its operands, and whether its body is a loop that the runtime may sweep in
    chunks, with a stage before and a stage after. */
-#ifndef BACKENDS_SCRATCHPAD_STAGES_H
-#define BACKENDS_SCRATCHPAD_STAGES_H
+#ifndef BACKENDS_STAGES_H
+#define BACKENDS_STAGES_H
 
 #include "ir/kernel.h"
 #include "runtime/include/scratchpad/acc2mncl_program.h"

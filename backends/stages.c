@@ -1,6 +1,6 @@
 /* A loop can be swept if it counts up by one at the top of the body, and some operand is read only
    inside it, always at the counter plus a constant in one dimension. */
-#include "backends/scratchpad/stages.h"
+#include "backends/stages.h"
 
 #include "ir/build.h"
 #include "ir/walk.h"
