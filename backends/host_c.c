@@ -66,11 +66,6 @@ static void print_directive_comment(HostFile *file, const Directive *directive) 
                  format(file->arena, "%*s%s", file->indentation, "", printed_text(comment)));
 }
 
-static const char *argument_of(const Directive *directive, ClauseKind kind, const char *otherwise) {
-  const Clause *clause = find_clause(directive, kind);
-  return clause && clause->arguments.count > 0 ? clause->arguments.items[0].text : otherwise;
-}
-
 /* NULL if the directive always acts on the device. */
 static const char *condition_of(Arena *arena, const Directive *directive) {
   const char *enabled = argument_of(directive, CLAUSE_IF, NULL);
@@ -107,7 +102,7 @@ static const char *begin_scope(HostFile *file, const Directive *directive, const
             format(arena, "&%s", unit_object_name(file->unit)), quoted(arena, directive->at.file),
             format(arena, "%d", directive->at.line), lifetime, enabled);
   evaluate_queues(file, directive);
-  bool is_guarded = condition && has_clauses_to_note(directive);
+  bool is_guarded = condition && has_noted_clauses(directive);
   if (is_guarded)
     host_line(file, "if (%s) {", enabled);
   note_clauses(file, scope, directive);
@@ -125,7 +120,7 @@ static const char *capture_text(Arena *arena, const Symbol *symbol) {
 static void print_region(HostFile *file, const Region *region) {
   Arena *arena = file->arena;
   host_line(file, "{");
-  const char *scope = begin_scope(file, region->directive, "ACC2MNCL_STRUCTURED",
+  const char *scope = begin_scope(file, region->directive, lifetime_of(region->directive->kind),
                                   condition_of(arena, region->directive), false);
   Strings arguments = {0};
   APPEND(arena, arguments, scope);
@@ -151,96 +146,49 @@ static void use_device_addresses(HostFile *file, const char *scope, const Direct
 }
 
 static void begin_construct(HostFile *file, const Directive *directive) {
-  bool is_host_data = directive->kind == DIRECTIVE_HOST_DATA;
   host_line(file, "{");
-  const char *scope =
-      begin_scope(file, directive, is_host_data ? "ACC2MNCL_IMMEDIATE" : "ACC2MNCL_STRUCTURED",
-                  condition_of(file->arena, directive), true);
-  if (is_host_data)
+  const char *scope = begin_scope(file, directive, lifetime_of(directive->kind),
+                                  condition_of(file->arena, directive), true);
+  if (directive->kind == DIRECTIVE_HOST_DATA)
     use_device_addresses(file, scope, directive);
 }
 
-static void print_transfer(HostFile *file, const Directive *directive, const char *lifetime) {
-  host_line(file, "acc2mncl_end(&%s);", begin_scope(file, directive, lifetime, NULL, false));
-}
-
-static const char *device_type_text(const char *name) {
-  if (strcmp(name, "host") == 0)
-    return "acc_device_host";
-  return strcmp(name, "default") == 0 ? "acc_device_default" : "acc_device_not_host";
-}
-
-static void print_device_call(HostFile *file, const Directive *directive, const char *type) {
-  const char *number = argument_of(directive, CLAUSE_DEVICE_NUM, NULL);
-  const char *verb = directive_name(directive->kind);
-  if (directive->kind != DIRECTIVE_SET && number)
-    host_line(file, "acc_%s_device(%s, %s);", verb, number, type);
-  else if (directive->kind != DIRECTIVE_SET)
-    host_line(file, "acc_%s(%s);", verb, type);
-  else if (number)
-    host_line(file, "acc_set_device_num(%s, %s);", number, type);
-  else if (find_clause(directive, CLAUSE_DEVICE_TYPE))
-    host_line(file, "acc_set_device_type(%s);", type);
-}
-
-static void print_device_control(HostFile *file, const Directive *directive) {
-  const Clause *types = find_clause(directive, CLAUSE_DEVICE_TYPE);
-  if (types)
-    EACH (type, types->arguments)
-      print_device_call(file, directive, device_type_text(type->text));
-  else
-    print_device_call(file, directive, "acc_get_device_type()");
-  if (find_clause(directive, CLAUSE_DEFAULT_ASYNC))
-    host_line(file, "acc_set_default_async(%s);", argument_of(directive, CLAUSE_DEFAULT_ASYNC, ""));
+static void print_transfer(HostFile *file, const Directive *directive) {
+  host_line(file, "acc2mncl_end(&%s);",
+            begin_scope(file, directive, lifetime_of(directive->kind), NULL, false));
 }
 
 static void print_executable(HostFile *file, const Directive *directive) {
   const char *condition = condition_of(file->arena, directive);
   host_line(file, "%s{", condition ? format(file->arena, "if (%s) ", condition) : "");
-  switch (directive->kind) {
-  case DIRECTIVE_ENTER_DATA:
-    print_transfer(file, directive, "ACC2MNCL_ENTER");
-    break;
-  case DIRECTIVE_EXIT_DATA:
-    print_transfer(file, directive, "ACC2MNCL_EXIT");
-    break;
-  case DIRECTIVE_UPDATE:
-    print_transfer(file, directive, "ACC2MNCL_IMMEDIATE");
-    break;
-  case DIRECTIVE_WAIT:
+  if (lifetime_of(directive->kind)) {
+    print_transfer(file, directive);
+  } else {
     evaluate_queues(file, directive);
-    if (!find_clause(directive, CLAUSE_ASYNC))
-      host_line(file, "acc_wait_all();");
-    break;
-  default:
-    print_device_control(file, directive);
+    Strings calls = api_calls(file->arena, directive, "%s");
+    EACH (call, calls)
+      host_line(file, "%s;", *call);
   }
   host_line(file, "}");
 }
 
 static void print_declare(HostFile *file, const Piece *piece) {
-  if (!has_clauses_to_note(piece->directive))
+  if (!has_noted_clauses(piece->directive))
     return;
   if (piece->function) {
-    begin_scope(file, piece->directive, "ACC2MNCL_STRUCTURED", NULL, true);
+    begin_scope(file, piece->directive, lifetime_of(DIRECTIVE_DATA), NULL, true);
     return;
   }
   host_line(file, "__attribute__((constructor)) static void acc2mncl_declare%d(void) {",
             file->scope_count + 1);
-  print_transfer(file, piece->directive, "ACC2MNCL_PROGRAM");
+  print_transfer(file, piece->directive);
   host_line(file, "}");
-}
-
-static const Directive *directive_of(const Piece *piece) {
-  if (piece->kind == PIECE_REGION)
-    return piece->region->directive;
-  return piece->kind == PIECE_DIRECTIVE || piece->kind == PIECE_BEGIN ? piece->directive : NULL;
 }
 
 static void print_pieces(HostFile *file) {
   LIST(int) open_indentations = {0};
   EACH (piece, file->unit->pieces) {
-    const Directive *directive = directive_of(piece);
+    const Directive *directive = piece_directive(piece);
     file->at = piece->at;
     if (directive && !piece->function)
       file->indentation = 0;
@@ -268,7 +216,7 @@ static void print_pieces(HostFile *file) {
 
 static bool calls_openacc_api(const Unit *unit) {
   EACH (piece, unit->pieces) {
-    const Directive *directive = directive_of(piece);
+    const Directive *directive = piece_directive(piece);
     if (directive && (directive->kind == DIRECTIVE_WAIT || directive->kind == DIRECTIVE_INIT ||
                       directive->kind == DIRECTIVE_SHUTDOWN || directive->kind == DIRECTIVE_SET))
       return true;

@@ -3,6 +3,7 @@
 #define BACKENDS_HOST_C_H
 
 #include "backends/backend.h"
+#include "backends/host.h"
 
 typedef struct {
   Unit *unit;
@@ -24,13 +25,9 @@ void host_call(HostFile *file, const char *start, Strings arguments);
     host_call(file, start, call_arguments);                                                        \
   } while (0)
 
-/* The user's expression, in parentheses unless it is a name with subscripts and members. */
-const char *host_operand(Arena *arena, const char *text);
 /* As `void *`: the value of a pointer or an array, or else the address. */
 const char *host_address(Arena *arena, const char *text, const Type *type);
 
-/* Whether `note_clauses` would print anything. */
-bool has_clauses_to_note(const Directive *directive);
 void note_clauses(HostFile *file, const char *scope, const Directive *directive);
 
 #endif

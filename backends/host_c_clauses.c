@@ -8,25 +8,8 @@
 
 #include <string.h>
 
-static const char *action_of(ClauseKind kind) {
-  static const char *const actions[] = {
-      [CLAUSE_COPY] = "ACC2MNCL_COPY",
-      [CLAUSE_COPYIN] = "ACC2MNCL_COPYIN",
-      [CLAUSE_COPYOUT] = "ACC2MNCL_COPYOUT",
-      [CLAUSE_CREATE] = "ACC2MNCL_CREATE",
-      [CLAUSE_NO_CREATE] = "ACC2MNCL_NO_CREATE",
-      [CLAUSE_PRESENT] = "ACC2MNCL_PRESENT",
-      [CLAUSE_DELETE] = "ACC2MNCL_DELETE",
-      [CLAUSE_ATTACH] = "ACC2MNCL_ATTACH",
-      [CLAUSE_DETACH] = "ACC2MNCL_DETACH",
-      [CLAUSE_DEVICE_RESIDENT] = "ACC2MNCL_CREATE",
-      [CLAUSE_UPDATE_SELF] = "ACC2MNCL_UPDATE_SELF",
-      [CLAUSE_UPDATE_DEVICE] = "ACC2MNCL_UPDATE_DEVICE",
-  };
-  return (int)kind < COUNT_OF(actions) ? actions[kind] : NULL;
-}
-
-const char *host_operand(Arena *arena, const char *text) {
+/* The user's expression, in parentheses unless it is a name with subscripts and members. */
+static const char *host_operand(Arena *arena, const char *text) {
   int depth = 0;
   for (const char *next = text; *next; next++) {
     depth += (*next == '[') - (*next == ']');
@@ -113,15 +96,6 @@ static void append_array(Arena *arena, Strings *arguments, const char *type, Str
                   i == elements.count - 1 ? "}" : ""));
 }
 
-static const char *action_text(Arena *arena, const Directive *directive, const Clause *clause,
-                               bool is_guessed) {
-  return format(arena, "%s%s%s%s%s", action_of(clause->kind),
-                clause->modifiers & MODIFIER_ZERO ? " | ACC2MNCL_ZERO" : "",
-                clause->modifiers & MODIFIER_IMPLICIT || is_guessed ? " | ACC2MNCL_IMPLICIT" : "",
-                find_clause(directive, CLAUSE_FINALIZE) ? " | ACC2MNCL_FINALIZE" : "",
-                find_clause(directive, CLAUSE_IF_PRESENT) ? " | ACC2MNCL_IF_PRESENT" : "");
-}
-
 /* A local pointer reaches regions by value, so only other pointers have device copies to attach. */
 static bool may_be_attached(const Clause *clause, const Item *item) {
   const Expr *expr = item->designator.expr;
@@ -148,7 +122,8 @@ static void note_data(HostFile *file, const char *scope, const Directive *direct
     holder = "0";
   }
   Strings arguments = {0};
-  APPEND_WORDS(arena, &arguments, scope, action_text(arena, directive, clause, shape.is_guessed),
+  APPEND_WORDS(arena, &arguments, scope,
+               action_text(arena, directive, clause, shape.is_guessed, " | "),
                quoted(arena, item->designator.text), base, holder, shape.element_bytes,
                format(arena, "%d", shape.sections.count));
   append_array(arena, &arguments, "acc2mncl_section", shape.sections);
@@ -178,23 +153,12 @@ static void note_layout(HostFile *file, const char *scope, const Clause *clause,
             arguments);
 }
 
-static bool is_layout(ClauseKind kind) {
-  return kind == CLAUSE_DIVISION || kind == CLAUSE_SHADOW;
-}
-
-bool has_clauses_to_note(const Directive *directive) {
-  EACH (clause, directive->clauses)
-    if (action_of(clause->kind) || is_layout(clause->kind))
-      return true;
-  return false;
-}
-
 void note_clauses(HostFile *file, const char *scope, const Directive *directive) {
   EACH (clause, directive->clauses)
     EACH (item, clause->items) {
       if (action_of(clause->kind))
         note_data(file, scope, directive, clause, item);
-      else if (is_layout(clause->kind))
+      else if (clause->kind == CLAUSE_DIVISION || clause->kind == CLAUSE_SHADOW)
         note_layout(file, scope, clause, item);
     }
 }

@@ -84,9 +84,15 @@ static Spans comma_dimensions(const Scanner *scanner, Span text) {
   return scanner->is_fortran ? reversed(dimensions) : dimensions;
 }
 
-/* Removes the subscripts that end a variable and returns them, slowest first. With `keeps_rows`,
-   C's plain subscripts before a range stay: `a[i][0:n]` is a section of the row `a[i]`. */
-static Spans take_dimensions(const Scanner *scanner, Span *variable, bool keeps_rows) {
+/* Which of C's plain subscripts belong to the variable rather than to its dimensions. */
+typedef enum {
+  KEEP_NONE,
+  KEEP_ROWS,    /* those before a range: `a[i][0:n]` is a section of the row `a[i]` */
+  KEEP_ELEMENT, /* also if there is no range: `attach(a[i])` names one pointer */
+} KeptSubscripts;
+
+/* Removes the subscripts that end a variable and returns them, slowest first. */
+static Spans take_dimensions(const Scanner *scanner, Span *variable, KeptSubscripts kept) {
   Spans dimensions = {0};
   Span inside;
   if (scanner->is_fortran)
@@ -101,7 +107,7 @@ static Spans take_dimensions(const Scanner *scanner, Span *variable, bool keeps_
       before_ranges = *variable;
     }
   }
-  if (keeps_rows && ranged_count > 0) {
+  if (kept == KEEP_ELEMENT || (kept == KEEP_ROWS && ranged_count > 0)) {
     dimensions.count = ranged_count;
     *variable = before_ranges;
   }
@@ -119,9 +125,9 @@ static bool has_inner_range(const Scanner *scanner, Span variable) {
   return false;
 }
 
-static bool start_item(const Scanner *scanner, Span text, bool keeps_rows, Item *item,
+static bool start_item(const Scanner *scanner, Span text, KeptSubscripts kept, Item *item,
                        Spans *dimensions) {
-  *dimensions = take_dimensions(scanner, &text, keeps_rows);
+  *dimensions = take_dimensions(scanner, &text, kept);
   if (is_empty(text) || isdigit((unsigned char)scanner->source->text[text.begin]) ||
       contains(scanner, text, ":;"))
     return reject(scanner, text.begin, "expected a variable");
@@ -150,10 +156,12 @@ static bool parse_section(const Scanner *scanner, Span text, Section *section) {
 
 static bool parse_items(const Scanner *scanner, Span text, Clause *clause) {
   Spans variables = split(scanner, text, ",");
+  KeptSubscripts kept =
+      clause->kind == CLAUSE_ATTACH || clause->kind == CLAUSE_DETACH ? KEEP_ELEMENT : KEEP_ROWS;
   EACH (variable, variables) {
     Item item = {0};
     Spans dimensions;
-    if (!start_item(scanner, *variable, true, &item, &dimensions))
+    if (!start_item(scanner, *variable, kept, &item, &dimensions))
       return false;
     EACH (dimension, dimensions) {
       Section section = {0};
@@ -201,7 +209,7 @@ static bool parse_shaped_items(const Scanner *scanner, Span text, ShapeReader *r
     separator = take_until(scanner, &text, ",;", &variable);
     Item item = {0};
     Spans dimensions;
-    if (!start_item(scanner, variable, false, &item, &dimensions))
+    if (!start_item(scanner, variable, KEEP_NONE, &item, &dimensions))
       return false;
     APPEND(arena_of(scanner), clause->items, item);
     if (dimensions.count == 0 && separator != ',')

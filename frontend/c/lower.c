@@ -1,5 +1,5 @@
 /* Starting and abandoning a lowering. Whoever starts one decides what a failure means: an error
-   in a region, but only a missing body in a function that the host can also call. */
+   in a region, but in a function that the host can run for the device, only a warning. */
 #include "frontend/c/lower.h"
 
 enum { MAX_NESTING = 1000 };
@@ -10,6 +10,13 @@ Failure attempt(Program *program, LoweringTask *task, void *context) {
   if (setjmp(lowering->escape) == 0)
     task(lowering, context);
   return lowering->failure;
+}
+
+void report_failure(const Program *program, Failure failure) {
+  if (failure.message)
+    report_error(program->unit->diagnostics, failure.at, "%s", failure.message);
+  if (failure.call.file)
+    report_note(program->unit->diagnostics, failure.call, "this call makes it device code");
 }
 
 void give_up(Lowering *lowering, Failure failure) {
@@ -23,6 +30,14 @@ void refuse_at(Lowering *lowering, Position at, const char *pattern, ...) {
   const char *message = format_list(lowering->arena, pattern, arguments);
   va_end(arguments);
   give_up(lowering, (Failure){at, .message = message});
+}
+
+void reject_at(Lowering *lowering, Position at, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  const char *message = format_list(lowering->arena, pattern, arguments);
+  va_end(arguments);
+  give_up(lowering, (Failure){at, message, .is_invalid = true});
 }
 
 Position cursor_position(const Lowering *lowering, CXCursor cursor) {

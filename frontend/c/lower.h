@@ -15,8 +15,9 @@ typedef struct {
   Syntax *syntax;
   const Usage *usage;
   Table symbols, records, callees;
-  Table routines;   /* to the Directive that names the function */
-  Table undeclared; /* functions with no declaration of their own, by name */
+  Table routines;    /* to the Directive that names the function */
+  Table undeclared;  /* functions with no declaration of their own, by name */
+  LIST(Piece) stubs; /* for the end of the host file */
   bool uses_register;
 } Program;
 
@@ -24,6 +25,7 @@ typedef struct {
   Position at;
   const char *message; /* NULL if there was no failure */
   Position call;       /* the outermost one, if it lies in a called function */
+  bool is_invalid;     /* the program is wrong, rather than beyond what a device can run */
 } Failure;
 
 /* The lowering of one region, function or expression. */
@@ -46,11 +48,13 @@ typedef struct {
 /* lower.c */
 typedef void LoweringTask(Lowering *lowering, void *context);
 Failure attempt(Program *program, LoweringTask *task, void *context);
-/* These abandon the attempt. */
+void report_failure(const Program *program, Failure failure);
+/* These abandon the attempt. Device code is refused; an invalid program is rejected. */
 _Noreturn void give_up(Lowering *lowering, Failure failure);
 PRINTF_LIKE(3) _Noreturn void refuse_at(Lowering *lowering, Position at, const char *pattern, ...);
 #define refuse(lowering, cursor, ...)                                                              \
   refuse_at(lowering, cursor_position(lowering, cursor), __VA_ARGS__)
+PRINTF_LIKE(3) _Noreturn void reject_at(Lowering *lowering, Position at, const char *pattern, ...);
 Position cursor_position(const Lowering *lowering, CXCursor cursor);
 /* Call before lowering a nested node, and lower `depth` again afterwards. */
 void descend(Lowering *lowering, CXCursor cursor);
@@ -66,8 +70,6 @@ typedef struct {
 const Type *lower_type(Lowering *lowering, CXCursor at, CXType type, Lengths lengths);
 /* The type that a declaration or cast in lowered code spells. */
 const Type *lower_written_type(Lowering *lowering, CXCursor cursor, CXType type);
-/* A parameter that is declared as an array becomes a pointer. */
-const Type *decayed(Arena *arena, const Type *type);
 Cursors size_expressions(const Lowering *lowering, CXCursor cursor);
 bool is_variably_modified(CXType type);
 Expr *new_host_value(Lowering *lowering, CXCursor at, const char *name, const char *text);
@@ -81,9 +83,18 @@ Symbol *declare_local(Lowering *lowering, CXCursor declaration, const Type *type
 
 /* lower_function.c */
 Function *lower_callee(Lowering *lowering, CXCursor declaration, Exprs arguments);
+/* A nameless function of this type. Without a prototype, the arguments show what it takes. */
+Function *lower_signature(Lowering *lowering, CXCursor at, CXType type, Exprs arguments);
 /* Finds the function that each `routine` directive names. */
 void note_routines(Program *program);
 void lower_routines(Program *program);
+
+/* host_calls.c */
+bool can_have_stub(const Function *function);
+/* Makes a static function into a stub that calls it. */
+void call_on_host(Program *program, Function *function);
+Expr *lower_function_address(Lowering *lowering, CXCursor reference);
+Expr *lower_indirect_call(Lowering *lowering, CXCursor call, CXCursor pointer);
 
 /* lower_builtin.c: NULL unless the callee is one of the compilers' built-in functions. */
 Expr *lower_builtin(Lowering *lowering, CXCursor call, const char *name);

@@ -16,14 +16,8 @@ static void lower_argument(Lowering *lowering, void *context) {
   task->expr = lowering->hoisted.count == 0 ? expr : NULL;
 }
 
-PRINTF_LIKE(3)
-static _Noreturn void reject_item(Lowering *lowering, const Item *item, const char *pattern, ...) {
-  va_list arguments;
-  va_start(arguments, pattern);
-  const char *complaint = format_list(lowering->arena, pattern, arguments);
-  va_end(arguments);
-  refuse_at(lowering, item->at, "'%s' %s", item->designator.text, complaint);
-}
+#define reject_item(lowering, item, pattern, ...)                                                  \
+  reject_at(lowering, (item)->at, "'%s' " pattern, (item)->designator.text, ##__VA_ARGS__)
 
 static bool is_lvalue(const Expr *expr) {
   return expr->kind == EXPR_VARIABLE || expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER;
@@ -38,7 +32,7 @@ static void lower_expression(Lowering *lowering, const DirectiveExpression *expr
   if (!item)
     return;
   if (!task.expr)
-    refuse_at(lowering, item->at, "%s", failure.message ? failure.message : "expected a variable");
+    reject_at(lowering, item->at, "%s", failure.message ? failure.message : "expected a variable");
   item->type = task.expr->type;
   if (!is_lvalue(task.expr) && item->type->kind != TYPE_POINTER)
     reject_item(lowering, item, "is not a variable");
@@ -46,7 +40,7 @@ static void lower_expression(Lowering *lowering, const DirectiveExpression *expr
 
 static void require_integer(Lowering *lowering, Position at, Argument argument) {
   if (argument.expr && !is_integer(argument.expr->type))
-    refuse_at(lowering, at, "'%s' is not an integer", argument.text);
+    reject_at(lowering, at, "'%s' is not an integer", argument.text);
 }
 
 static void check_section(Lowering *lowering, const Item *item, Section *section, Expr *extent) {

@@ -32,8 +32,10 @@ static Expr *lower_reference(Lowering *lowering, CXCursor cursor) {
   CXCursor declaration = clang_getCursorReferenced(cursor);
   if (declaration.kind == CXCursor_EnumConstantDecl)
     return lower_integer(lowering, cursor);
+  if (declaration.kind == CXCursor_FunctionDecl && lowering->is_on_host)
+    refuse(lowering, cursor, "expected a variable, not a function");
   if (declaration.kind == CXCursor_FunctionDecl)
-    refuse(lowering, cursor, "device code cannot take the address of a function");
+    return lower_function_address(lowering, cursor);
   return new_variable(lowering->arena, lower_variable(lowering, declaration));
 }
 
@@ -63,7 +65,11 @@ static Expr *lower_unary(Lowering *lowering, CXCursor cursor) {
       [CXUnaryOperator_Imag] = OP_IMAGINARY,
   };
   enum CXUnaryOperatorKind op = clang_getCursorUnaryOperatorKind(cursor);
-  Expr *operand = lower_expr(lowering, last_child(lowering->syntax, cursor));
+  CXCursor child = last_child(lowering->syntax, cursor);
+  Expr *operand = lower_expr(lowering, child);
+  /* A function and a pointer to it are the same value. */
+  if (is_function_type(clang_getCursorType(op == CXUnaryOperator_AddrOf ? child : cursor)))
+    return operand;
   if (op == CXUnaryOperator_Deref) {
     require_indexable(lowering, cursor, operand);
     return dereference(lowering->arena, operand);
@@ -156,13 +162,13 @@ static Expr *lower_call(Lowering *lowering, CXCursor cursor) {
   Syntax *syntax = lowering->syntax;
   CXCursor named = bare_expression(syntax, children_of(syntax, cursor).items[0]);
   CXCursor callee = clang_getCursorReferenced(named);
+  if (lowering->is_on_host)
+    refuse(lowering, cursor, "expected a variable, not a call");
   if (named.kind != CXCursor_DeclRefExpr || callee.kind != CXCursor_FunctionDecl)
-    refuse(lowering, cursor, "device code cannot call a function through a pointer");
+    return lower_indirect_call(lowering, cursor, named);
   Expr *builtin = lower_builtin(lowering, cursor, spelling_of(syntax, callee));
   if (builtin)
     return builtin;
-  if (lowering->is_on_host)
-    refuse(lowering, cursor, "expected a variable, not a call");
   Exprs arguments = lower_arguments(lowering, cursor, 0);
   lowering->call = cursor_position(lowering, cursor);
   Function *function = lower_callee(lowering, callee, arguments);

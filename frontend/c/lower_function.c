@@ -7,6 +7,7 @@ typedef struct {
   Function *function;
   CXCursor definition;
   Failure failure;
+  bool is_host_only; /* so no file has a device version, whatever `routine` says */
 } Callee;
 
 static const CXCursor *function_named(const Program *program, const char *name) {
@@ -56,20 +57,18 @@ static const Type *promoted(Arena *arena, const Type *type) {
   return is_arithmetic(type) ? common_type(type, type) : decayed(arena, type);
 }
 
-/* Without a prototype, the first call shows what the function takes. */
-static Function *lower_prototype(Lowering *lowering, CXCursor declaration, Exprs arguments) {
+Function *lower_signature(Lowering *lowering, CXCursor at, CXType type, Exprs arguments) {
   Arena *arena = lowering->arena;
-  CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
+  type = clang_getCanonicalType(type);
   bool has_prototype = type.kind == CXType_FunctionProto;
   Function *function =
-      NEW(arena, Function, spelling_of(lowering->syntax, declaration),
-          cursor_position(lowering, declaration),
-          lower_type(lowering, declaration, clang_getResultType(type), (Lengths){0}),
+      NEW(arena, Function, .at = cursor_position(lowering, at),
+          .result = lower_type(lowering, at, clang_getResultType(type), (Lengths){0}),
           .is_variadic = has_prototype && clang_isFunctionTypeVariadic(type));
   for (int i = 0; i < (has_prototype ? clang_getNumArgTypes(type) : arguments.count); i++) {
-    const Type *parameter =
-        has_prototype ? lower_type(lowering, declaration, clang_getArgType(type, i), (Lengths){0})
-                      : promoted(arena, arguments.items[i]->type);
+    const Type *parameter = has_prototype
+                                ? lower_type(lowering, at, clang_getArgType(type, i), (Lengths){0})
+                                : promoted(arena, arguments.items[i]->type);
     APPEND(arena, function->parameters,
            new_local(arena, format(arena, "argument%d", i + 1), decayed(arena, parameter),
                      function->at));
@@ -77,35 +76,70 @@ static Function *lower_prototype(Lowering *lowering, CXCursor declaration, Exprs
   return function;
 }
 
-/* A system header's inline copy of a library function is not the user's code. */
-static bool has_own_body(const Lowering *lowering, CXCursor definition) {
-  return !clang_Cursor_isNull(definition) &&
-         (clang_getCursorLinkage(definition) != CXLinkage_External ||
-          line_at(lowering->syntax->source, offset_of(definition))->passage >= 0);
+static Function *lower_prototype(Lowering *lowering, CXCursor declaration, Exprs arguments) {
+  Function *function =
+      lower_signature(lowering, declaration, clang_getCursorType(declaration), arguments);
+  function->name = spelling_of(lowering->syntax, declaration);
+  return function;
+}
+
+static bool is_in_library(const Lowering *lowering, CXCursor declaration) {
+  return line_at(lowering->syntax->source, offset_of(declaration))->passage < 0;
+}
+
+/* A body that cannot be translated is left to the host, which has compiled it anyway. */
+static void define_callee(Program *program, Callee *callee) {
+  Function *function = callee->function;
+  bool is_linkable = clang_getCursorLinkage(callee->definition) == CXLinkage_External &&
+                     !clang_Cursor_isFunctionInlined(callee->definition);
+  Failure failure = attempt(program, lower_definition, callee);
+  if (failure.is_invalid || (failure.message && !is_linkable && !can_have_stub(function))) {
+    callee->failure = failure;
+    return;
+  }
+  callee->is_host_only = failure.message != NULL;
+  function->is_exported = is_linkable && !failure.message;
+  if (failure.message)
+    report_warning(program->unit->diagnostics, failure.at,
+                   "%s, so the host runs '%s', with its own global variables", failure.message,
+                   function->name);
+  if (failure.message && !is_linkable)
+    call_on_host(program, function);
+  else
+    APPEND(program->unit->arena, program->unit->functions, function);
+}
+
+static Callee *add_callee(Lowering *lowering, CXCursor declaration, Exprs arguments) {
+  Program *program = lowering->program;
+  CXCursor definition = clang_getCursorDefinition(declaration);
+  /* A system header's inline copy of a library function is not the user's code. */
+  bool has_body = !clang_Cursor_isNull(definition) &&
+                  (clang_getCursorLinkage(definition) != CXLinkage_External ||
+                   !is_in_library(lowering, definition));
+  Callee *callee = NEW(lowering->arena, Callee,
+                       lower_prototype(lowering, has_body ? definition : declaration, arguments),
+                       .definition = definition);
+  put_number(lowering->arena, &program->callees, identity_of(declaration), callee);
+  if (has_body) {
+    define_callee(program, callee);
+  } else {
+    callee->is_host_only = is_in_library(lowering, clang_getCanonicalCursor(declaration));
+    APPEND(lowering->arena, program->unit->functions, callee->function);
+  }
+  return callee;
 }
 
 static Function *lower_function(Lowering *lowering, CXCursor declaration, Exprs arguments,
                                 Directive *routine) {
-  Program *program = lowering->program;
-  Callee *callee = get_number(&program->callees, identity_of(declaration));
-  if (!callee) {
-    CXCursor definition = clang_getCursorDefinition(declaration);
-    bool has_body = has_own_body(lowering, definition);
-    Function *function = lower_prototype(lowering, has_body ? definition : declaration, arguments);
-    callee = NEW(lowering->arena, Callee, function, .definition = definition);
-    put_number(lowering->arena, &program->callees, identity_of(declaration), callee);
-    bool is_linkable = clang_getCursorLinkage(declaration) == CXLinkage_External &&
-                       !(has_body && clang_Cursor_isFunctionInlined(definition));
-    Failure failure = has_body ? attempt(program, lower_definition, callee) : (Failure){0};
-    function->is_exported = is_linkable && function->body;
-    if (failure.message && !is_linkable)
-      callee->failure = failure;
-    else
-      APPEND(lowering->arena, program->unit->functions, function);
+  Callee *callee = get_number(&lowering->program->callees, identity_of(declaration));
+  if (!callee)
+    callee = add_callee(lowering, declaration, arguments);
+  if (callee->failure.message) {
+    Failure failure = callee->failure;
+    failure.call = lowering->call;
+    give_up(lowering, failure);
   }
-  if (callee->failure.message)
-    give_up(lowering, (Failure){callee->failure.at, callee->failure.message, lowering->call});
-  if (routine)
+  if (routine && !callee->is_host_only)
     callee->function->routine = routine;
   return callee->function;
 }
@@ -167,12 +201,11 @@ static void lower_routine(Lowering *lowering, void *function) {
   lower_callee(lowering, *(CXCursor *)function, (Exprs){0});
 }
 
-/* One that fails matters only if a region calls it, and then the region has said so. */
 void lower_routines(Program *program) {
   EACH (marker, program->syntax->markers) {
     if ((*marker)->directive->kind != DIRECTIVE_ROUTINE)
       continue;
     CXCursor function = routine_subject(program, *marker);
-    attempt(program, lower_routine, &function);
+    report_failure(program, attempt(program, lower_routine, &function));
   }
 }

@@ -137,7 +137,7 @@ static Stmt *new_directed(Lowering *lowering, Directive *directive, Stmt *body) 
 static Stmt *lower_loop_construct(Lowering *lowering, Directive *loop, CXCursor statement) {
   const Marker *inner = marker_of(lowering->syntax, statement);
   if (statement.kind != CXCursor_ForStmt)
-    refuse_at(lowering, inner ? inner->directive->at : cursor_position(lowering, statement),
+    reject_at(lowering, inner ? inner->directive->at : cursor_position(lowering, statement),
               "a 'loop' directive must be followed by a 'for' loop");
   return new_directed(lowering, loop, lower_single(lowering, statement));
 }
@@ -147,7 +147,7 @@ static Stmt *lower_marker(Lowering *lowering, Marker *marker) {
   DirectiveKind kind = directive->kind;
   if (kind != DIRECTIVE_LOOP && kind != DIRECTIVE_ATOMIC && kind != DIRECTIVE_CACHE &&
       kind != DIRECTIVE_REFLECT)
-    refuse_at(lowering, directive->at, "'%s' cannot stand in a %s", directive_name(kind),
+    reject_at(lowering, directive->at, "'%s' cannot stand in a %s", directive_name(kind),
               lowering->is_function ? "function that device code calls" : "compute construct");
   lower_directive(lowering, marker);
   if (kind == DIRECTIVE_LOOP)

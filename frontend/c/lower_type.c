@@ -217,6 +217,8 @@ static const Type *lower_part(Lowering *lowering, CXCursor at, CXType type, cons
     return lower_pointer(lowering, at, type, host_text, sizes);
   if (is_array(type))
     return lower_array(lowering, at, type, host_text, sizes);
+  if (is_function_type(type))
+    return pointer_type(lowering->arena, basic_type(TYPE_VOID));
   if (type.kind == CXType_Record)
     return lower_record(lowering, type);
   if (!arithmetic_kind(type, &kind))
@@ -245,8 +247,4 @@ const Type *lower_written_type(Lowering *lowering, CXCursor cursor, CXType type)
   if (is_variably_modified(type))
     lengths.sizes = size_expressions(lowering, cursor);
   return lower_type(lowering, cursor, type, lengths);
-}
-
-const Type *decayed(Arena *arena, const Type *type) {
-  return type->kind == TYPE_ARRAY ? pointer_type(arena, type->array.element) : type;
 }

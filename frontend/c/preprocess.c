@@ -91,14 +91,17 @@ static void inline_for_directive(Inclusion *file, const char *directive) {
       file->is_inlined = true;
 }
 
-static LineKind note_preprocessor_line(Splitter *splitter, const char *text) {
+static LineKind note_preprocessor_line(Splitter *splitter, char *line) {
   Source *source = splitter->source;
+  const char *text = line;
   if (skip_tokens(&text, "define")) {
     Token name = next_token(&text);
     put_name(source->arena, &source->macros, name.text, name.length, (void *)text);
     return LINE_MACRO;
   }
   if (skip_tokens(&text, "pragma acc")) {
+    for (; *line; line++)
+      memset(line, ' ', wide_space_length(line));
     inline_for_directive(splitter->file, text);
     return LINE_DIRECTIVE;
   }
@@ -107,8 +110,8 @@ static LineKind note_preprocessor_line(Splitter *splitter, const char *text) {
   return skip_tokens(&text, "undef") ? LINE_MACRO : LINE_PRAGMA;
 }
 
-static void split_line(Splitter *splitter, const char *line) {
-  const char *text = line + strspn(line, " \t");
+static void split_line(Splitter *splitter, char *line) {
+  char *text = line + strspn(line, " \t");
   if (text[0] == '#' && text[1] == ' ' && isdigit((unsigned char)text[2])) {
     follow_line_marker(splitter, text + 1);
     return;

@@ -31,14 +31,6 @@ static void copy_text_up_to(Cutter *cutter, int offset) {
   copy_host_text(&cutter->text, offset);
 }
 
-static void run_task(Program *program, LoweringTask *task, void *context) {
-  Failure failure = attempt(program, task, context);
-  if (failure.message)
-    report_error(program->unit->diagnostics, failure.at, "%s", failure.message);
-  if (failure.call.file)
-    report_note(program->unit->diagnostics, failure.call, "this call makes it device code");
-}
-
 typedef struct {
   Marker *marker;
   Region *region;
@@ -59,7 +51,7 @@ static void cut_region(Cutter *cutter, Marker *marker) {
   Program *program = cutter->program;
   Region *region =
       NEW(program->unit->arena, Region, marker->function, .directive = marker->directive);
-  run_task(program, lower_region, &(RegionTask){marker, region});
+  report_failure(program, attempt(program, lower_region, &(RegionTask){marker, region}));
   add_piece(cutter, marker, (Piece){PIECE_REGION, .region = region});
   skip_host_text(&cutter->text, marker->statement_end);
 }
@@ -73,7 +65,7 @@ static bool concerns_device_code(DirectiveKind kind) {
 static void cut_directive(Cutter *cutter, Marker *marker) {
   DirectiveKind kind = marker->directive->kind;
   if (!concerns_device_code(kind) && !marker->is_lowered) {
-    run_task(cutter->program, lower_host_directive, marker);
+    report_failure(cutter->program, attempt(cutter->program, lower_host_directive, marker));
     add_piece(cutter, marker,
               (Piece){governs_statement(kind) ? PIECE_BEGIN : PIECE_DIRECTIVE,
                       .directive = marker->directive});
@@ -125,16 +117,18 @@ static const char *users_lines(const Source *source) {
 static void lower_unit(Syntax *syntax) {
   Unit *unit = syntax->source->unit;
   Program program = {unit, syntax, .usage = survey_usage(syntax)};
+  unit->tag = unit_tag(unit, users_lines(syntax->source));
   note_routines(&program);
-  if (unit->diagnostics->errors > 0)
-    return;
-  lower_routines(&program);
-  cut_pieces(&program);
+  if (unit->diagnostics->errors == 0)
+    lower_routines(&program);
+  if (unit->diagnostics->errors == 0)
+    cut_pieces(&program);
   if (unit->diagnostics->errors == 0)
     warn_of_idle_loops(&program);
   if (program.uses_register)
     allow_register_addresses(unit);
-  unit->tag = unit_tag(unit, users_lines(syntax->source));
+  EACH (stub, program.stubs)
+    APPEND(unit->arena, unit->pieces, *stub);
 }
 
 bool read_c(Unit *unit, const HostCompiler *host, Command *preprocessor) {

@@ -209,6 +209,10 @@ bool is_array(CXType type) {
   return clang_getArrayElementType(clang_getCanonicalType(type)).kind != CXType_Invalid;
 }
 
+bool is_function_type(CXType type) {
+  return clang_getResultType(clang_getCanonicalType(type)).kind != CXType_Invalid;
+}
+
 /* libclang leaves absent parts out, so the others are placed by the semicolons. */
 ForParts parts_of_for(const Syntax *syntax, CXCursor statement) {
   Cursors children = children_of(syntax, statement);

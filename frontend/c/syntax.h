@@ -70,6 +70,7 @@ bool is_implicit_conversion(const Syntax *syntax, CXCursor cursor);
 /* Without parentheses and implicit conversions. */
 CXCursor bare_expression(const Syntax *syntax, CXCursor cursor);
 bool is_array(CXType type);
+bool is_function_type(CXType type);
 
 /* Absent parts are null cursors. */
 typedef struct {

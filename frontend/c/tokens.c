@@ -11,10 +11,16 @@ static int continuation_length(const char *text) {
   return text[length] == '\n' ? length + 1 : 0;
 }
 
+int wide_space_length(const char *text) {
+  return strncmp(text, "\xC2\xA0", 2) == 0 ? 2 : strncmp(text, "\xE3\x80\x80", 3) == 0 ? 3 : 0;
+}
+
 static const char *after_spaces(const char *text) {
   for (;;) {
     if (*text != '\n' && isspace((unsigned char)*text)) {
       text++;
+    } else if (wide_space_length(text)) {
+      text += wide_space_length(text);
     } else if (continuation_length(text)) {
       text += continuation_length(text);
     } else if (text[0] == '/' && text[1] == '*') {
@@ -56,7 +62,7 @@ Token next_token(const char **cursor) {
     end = after_number(start);
   } else if (is_word_letter(*start)) {
     kind = TOKEN_WORD;
-    while (is_word_letter(*end))
+    while (is_word_letter(*end) && !wide_space_length(end))
       end++;
   } else {
     kind = !*start ? TOKEN_END : *start == '\n' ? TOKEN_NEWLINE : TOKEN_SIGN;

@@ -18,6 +18,8 @@ typedef struct {
   int length;
 } Token;
 
+/* The bytes of a no-break or ideographic space, as pasted text has; else 0. */
+int wide_space_length(const char *text);
 /* Skips spaces, comments and continuations, and moves `*cursor` past the token. */
 Token next_token(const char **cursor);
 Token next_token_on_any_line(const char **cursor);

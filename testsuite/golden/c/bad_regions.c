@@ -1,18 +1,21 @@
 /* What a compute construct cannot contain. */
-#define CALL(function, x) (function)((x), (x))
+#define FENCE(x)                                                                                   \
+  (x) = 0;                                                                                         \
+  __asm__("")
 
-static int next(void) {
-  static int count;
-  return count++;
+static int refreshed(int n) {
+#pragma acc update self(n)
+  return n;
 }
 
-int f(int *a, int n, int (*combine)(int, int)) {
+int f(int *a, int n) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    FENCE(a[i]);
+  }
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
-    a[i] = CALL(combine, a[i]);
-#pragma acc parallel loop
-  for (int i = 0; i < n; i++)
-    a[i] = next();
+    a[i] = refreshed(i);
 #pragma acc parallel loop
   while (a[0] > 0)
     a[0]--;

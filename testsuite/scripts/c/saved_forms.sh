@@ -15,6 +15,11 @@ check old_mac.c
 printf '%s' "$(LC_ALL=C sed 's/COMMENT/\x95\x5c\x8e\xa6 \xe9/; s/^  /\t/; s/acc /acc\t/' "$sum")" \
   >'a "b" é.c'
 check 'a "b" é.c'
+LC_ALL=C sed '/acc /s/ /\xc2\xa0/g; s/    red/\xe3\x80\x80red/' "$sum" >pasted.c
+acc2mncl --target=cpu "$sum" -o clean
+acc2mncl --target=cpu pasted.c -o pasted
+same "$(grep -c acc2mncl_ clean/sum_host.c)" "$(grep -c acc2mncl_ pasted/pasted_host.c)"
+check pasted.c
 
 sed 's/reduction/reductoin/' windows.c >misspelt.c
 fails_with "misspelt.c:15:5: error: unknown clause" acc2mncl misspelt.c -o out

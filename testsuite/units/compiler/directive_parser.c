@@ -82,6 +82,7 @@ static void expect_error(const char *text, const char *message) {
 }
 
 Test(directives, cuts_c_sections) {
+  expect_clauses("enter data attach(rows[i])", "attach(<rows[i]>)");
   expect_clauses("data copy(a, b[:n], c[1:][ 2 : f(x, y) ])",
                  "copy(<a>|<b>[:n]|<c>[1:][2:f(x, y)])");
   expect_clauses("data copy(s->t[i].a[x ? 1 : 2:y ? n : m])",
