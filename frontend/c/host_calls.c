@@ -20,7 +20,7 @@ bool can_have_stub(const Function *function) {
 }
 
 static const char *parameter_name(Arena *arena, int index) {
-  return format(arena, "acc2mncl_argument%d", index);
+  return format(arena, "acc2mncl_%d", index);
 }
 
 /* Renames the function to a stub that returns `value`. */
@@ -32,7 +32,7 @@ static Function *define_stub(Program *program, Function *function, const char *v
            format(arena, "%s %s", type_text(function->parameters.items[i]->type),
                   parameter_name(arena, i)));
   function->name =
-      format(arena, "acc2mncl_%s_%s%d", program->unit->tag, function->name, program->stubs.count);
+      format(arena, "%s_%s_%d", function->name, program->unit->tag, program->stubs.count);
   const char *signature = format(arena, "%s %s(%s)", type_text(function->result), function->name,
                                  parameters.count > 0 ? join(arena, parameters, ", ") : "void");
   const char *text = format(arena, "\n%s;\n%s {\n  %s__extension__(%s)%s;\n}\n", signature,

@@ -184,6 +184,8 @@ static Stmt *lower_single(Lowering *lowering, CXCursor cursor) {
     return lower_jump(lowering, cursor, STMT_RETURN, lowering->is_function);
   case CXCursor_GotoStmt:
     return lower_goto(lowering, cursor);
+  case CXCursor_GCCAsmStmt:
+    refuse(lowering, cursor, "device code cannot contain assembly");
   default:
     refuse(lowering, cursor, "device code cannot use this kind of statement");
   }

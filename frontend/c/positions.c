@@ -11,7 +11,8 @@ typedef struct {
   const char *cursor, *counted; /* `at` is the position of `counted` */
   Position at;
   Token next;         /* the user's token that is expected next */
-  Position macro;     /* of the macro whose expansion is being passed, if its file is set */
+  Position macro;     /* of the last macro that was passed, if its file is set */
+  bool is_verbatim;   /* the last token was the user's own */
   int depth_in_macro; /* of brackets */
 } Aligner;
 
@@ -35,6 +36,7 @@ static bool expects_macro(const Aligner *aligner) {
 }
 
 static Position place(Aligner *aligner, Token token) {
+  aligner->is_verbatim = false;
   if (aligner->depth_in_macro <= 0) {
     while (!matches(token, aligner->next) && expects_macro(aligner)) {
       const char *body =
@@ -46,7 +48,7 @@ static Position place(Aligner *aligner, Token token) {
     }
     if (matches(token, aligner->next)) {
       Position at = aligner->at;
-      aligner->macro.file = NULL;
+      aligner->is_verbatim = true;
       advance(aligner);
       return at;
     }
@@ -65,10 +67,9 @@ static Position *align(Aligner *aligner, const char *text) {
   int filled = 0;
   for (Token token = next_token(&cursor); token.kind != TOKEN_END; token = next_token(&cursor)) {
     Position at = place(aligner, token);
-    bool is_verbatim = !aligner->macro.file;
     for (; text + filled <= cursor; filled++) {
       positions[filled] = at;
-      if (is_verbatim && text + filled > token.text)
+      if (aligner->is_verbatim && text + filled > token.text)
         positions[filled].column += (int)(text + filled - token.text);
     }
     filled--;
