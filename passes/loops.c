@@ -121,9 +121,9 @@ static Stmt *early_exit(Arena *arena, const Expr *test, Range *range) {
   if (test->kind != EXPR_BINARY || test->binary.op != OP_AND || has_side_effects(test))
     return NULL;
   Expr *left = test->binary.left, *right = test->binary.right;
-  Expr *other = read_test(arena, left, range)    ? right
+  Expr *other = read_test(arena, left, range)                      ? right
                 : is_pure(right) && read_test(arena, right, range) ? left
-                                                 : NULL;
+                                                                   : NULL;
   if (!other)
     return NULL;
   return new_if(arena, new_unary(arena, OP_NOT, other),
@@ -149,6 +149,39 @@ static void take_advance_from_body(Arena *arena, Stmt *loop) {
   body->block.count--;
 }
 
+/* `for (p = start; p < end; p++)` counts the elements between the two. */
+static void count_pointer_loop(const Counting *counting, Stmt **slot, Symbol *pointer) {
+  Arena *arena = counting->unit->arena;
+  Stmt *loop = *slot;
+  const Expr *test = loop->repeat.condition;
+  Range walk = {.counter = pointer};
+  if (test->kind != EXPR_BINARY ||
+      (test->binary.op != OP_LESS && test->binary.op != OP_NOT_EQUAL) ||
+      !is_counter(test->binary.left, pointer) || loop->repeat.start.count != 1 ||
+      !read_start(loop->repeat.start, &walk) || !(walk.declares || loop == counting->promised) ||
+      !equals_constant(step_of(arena, loop->repeat.advance, pointer), 1) ||
+      !is_invariant(counting, loop, test->binary.right, pointer) ||
+      !is_invariant(counting, loop, walk.first, pointer) ||
+      contains_symbol(assigned_symbols(arena, loop->repeat.body), pointer))
+    return;
+  Symbol *index = new_local(arena, format(arena, "%s_index", pointer->name), basic_type(TYPE_LONG),
+                            loop->at),
+         *own = twin_of(arena, pointer);
+  Symbol *count = new_local(arena, format(arena, "%s_count", pointer->name), index->type, loop->at);
+  rename_symbol(arena, &loop->repeat.body, pointer, own);
+  Expr *start = new_cast(arena, pointer->type, walk.first);
+  Stmt *element = new_declare(
+      arena, own, new_binary(arena, OP_ADD, copy_expr(arena, start), new_variable(arena, index)));
+  Stmt *counted =
+      new_loop(arena, index, new_integer(arena, 0),
+               new_binary(arena, OP_SUBTRACT, new_variable(arena, count), new_integer(arena, 1)),
+               new_sequence(arena, element, loop->repeat.body));
+  counted->at = loop->at;
+  *slot = new_sequence(
+      arena, new_declare(arena, count, new_binary(arena, OP_SUBTRACT, test->binary.right, start)),
+      counted);
+}
+
 static void count_loop(const Counting *counting, Stmt **slot) {
   Arena *arena = counting->unit->arena;
   Stmt *loop = *slot;
@@ -157,6 +190,9 @@ static void count_loop(const Counting *counting, Stmt **slot) {
     take_advance_from_body(arena, loop);
   const Expr *advance = countdown ? countdown : loop->repeat.advance;
   const Expr *stepped = advance ? stored_lvalue(advance) : NULL;
+  if (loop->repeat.condition && !countdown && stepped && stepped->kind == EXPR_VARIABLE &&
+      stepped->type->kind == TYPE_POINTER)
+    count_pointer_loop(counting, slot, stepped->variable);
   if (!loop->repeat.condition || !stepped || stepped->kind != EXPR_VARIABLE ||
       !is_integer(stepped->type))
     return;

@@ -4,6 +4,7 @@
 #include "ir/build.h"
 #include "ir/kernel.h"
 #include "ir/walk.h"
+#include "passes/analysis/effects.h"
 
 static bool add_dimension(Nest *nest, Access *access, const Type *indexed) {
   const Expr *size = new_size_of(nest->algebra.arena, indexed_type(indexed));
@@ -15,10 +16,44 @@ static bool add_dimension(Nest *nest, Access *access, const Type *indexed) {
   return true;
 }
 
+/* `j == 0 ? at : at - n`, with `at = j * n + i`, moves along j only: it is `at - n` plus n times
+   `j == 0 ? 1 : 0`. That leaves the strides in sight. Returns the value as it is if it is not so.
+ */
+static Polynomial factor_choice(Nest *nest, const Access *access, Polynomial value, int atom) {
+  Algebra *algebra = &nest->algebra;
+  const Expr *choice = algebra->atoms.items[atom];
+  if (choice->kind != EXPR_CONDITIONAL || !is_pure(choice))
+    return value;
+  Polynomial then = polynomial_of(algebra, choice->conditional.then),
+             otherwise = polynomial_of(algebra, choice->conditional.otherwise);
+  for (const Loop *loop = access->context.loop; loop; loop = loop->outer) {
+    Polynomial stride = coefficient_of(
+        algebra, has_atom(otherwise, loop->counter) ? otherwise : then, loop->counter);
+    Polynomial jump = difference(algebra, then, otherwise),
+               steps = divide_exactly(algebra, &jump, stride);
+    bool is_flat =
+        !same_polynomial(stride, constant_polynomial(algebra, 1)) ||
+        !is_invariant(nest, replace_atom(algebra, otherwise, loop->counter, (Polynomial){0}));
+    if (!stride.count || jump.count || !is_flat ||
+        !expr_mentions(choice->conditional.condition, loop->stmt->loop.range.counter))
+      continue;
+    Expr *step =
+        new_conditional(algebra->arena, choice->conditional.condition,
+                        polynomial_expr(algebra, steps, false), new_integer(algebra->arena, 0));
+    return replace_atom(
+        algebra, value, atom,
+        add_scaled(algebra, otherwise, 1, product(algebra, stride, polynomial_of(algebra, step))));
+  }
+  return value;
+}
+
 static bool advance(Nest *nest, Access *access, long sign, const Expr *amount) {
   Subscript *last = &access->subscripts.items[access->subscripts.count - 1];
-  last->value =
-      add_scaled(&nest->algebra, last->value, sign, polynomial_of(&nest->algebra, amount));
+  Polynomial written = polynomial_of(&nest->algebra, amount), value = written;
+  EACH (term, written)
+    if (term->degree == 1)
+      value = factor_choice(nest, access, value, term->atoms[0]);
+  last->value = add_scaled(&nest->algebra, last->value, sign, value);
   return true;
 }
 

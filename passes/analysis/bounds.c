@@ -4,25 +4,47 @@
 #include "ir/walk.h"
 #include "passes/analysis/effects.h"
 
+#include <stdlib.h>
+
 enum { MAX_CASES = 16, MAX_ELIMINATIONS = 64 };
 
 typedef LIST(Polynomial) Polynomials;
 
-/* Takes nested minima or maxima apart, and keeps one of any two that differ by a constant. */
-static void add_contender(Algebra *algebra, Operator op, Polynomials *contenders,
-                          Polynomial value) {
+bool is_not_negative(Nest *nest, Polynomial value) {
+  long least;
+  if (is_constant_polynomial(value, &least))
+    return least >= 0;
+  const Stmt *stmt = nest->root;
+  EACH (entry, nest->loops) {
+    const Loop *loop = *entry;
+    if (loop_of(unwrapped(stmt)) != loop->stmt)
+      break;
+    if (differ_by_constant(&nest->algebra, value,
+                           difference(&nest->algebra, loop->bounds.high, loop->bounds.low),
+                           &least) &&
+        least >= 0)
+      return true;
+    stmt = loop->stmt->loop.body;
+  }
+  return false;
+}
+
+/* Takes nested minima or maxima apart, and drops those that another is known to beat. */
+static void add_contender(Nest *nest, Operator op, Polynomials *contenders, Polynomial value) {
+  Algebra *algebra = &nest->algebra;
   const Expr *atom = sole_atom(algebra, value);
   if (atom && atom->kind == EXPR_BINARY && atom->binary.op == op) {
-    add_contender(algebra, op, contenders, polynomial_of(algebra, atom->binary.left));
-    add_contender(algebra, op, contenders, polynomial_of(algebra, atom->binary.right));
+    add_contender(nest, op, contenders, polynomial_of(algebra, atom->binary.left));
+    add_contender(nest, op, contenders, polynomial_of(algebra, atom->binary.right));
     return;
   }
-  long gap;
-  EACH (contender, *contenders)
-    if (differ_by_constant(algebra, value, *contender, &gap)) {
-      *contender = (gap < 0) == (op == OP_MIN) ? value : *contender;
+  EACH (contender, *contenders) {
+    bool is_above = is_not_negative(nest, difference(algebra, value, *contender));
+    if (is_above || is_not_negative(nest, difference(algebra, *contender, value))) {
+      *contender = is_above == (op == OP_MAX) ? value : *contender;
       return;
     }
+  }
   APPEND(algebra->arena, *contenders, value);
 }
 
@@ -36,8 +58,8 @@ static Expr *extreme_expr(Algebra *algebra, Operator op, const Polynomial *conte
 static Polynomial extreme(Nest *nest, Operator op, Polynomial first, Polynomial second) {
   Algebra *algebra = &nest->algebra;
   Polynomials contenders = {0};
-  add_contender(algebra, op, &contenders, first);
-  add_contender(algebra, op, &contenders, second);
+  add_contender(nest, op, &contenders, first);
+  add_contender(nest, op, &contenders, second);
   if (contenders.count == 1)
     return contenders.items[0];
   return polynomial_of(algebra, extreme_expr(algebra, op, contenders.items, contenders.count));
@@ -48,22 +70,14 @@ Interval hull(Nest *nest, Interval first, Interval second) {
                     extreme(nest, OP_MAX, first.high, second.high)};
 }
 
-static const Expr *as_conditional(Arena *arena, const Expr *expr) {
-  if (expr->kind != EXPR_BINARY || (expr->binary.op != OP_MIN && expr->binary.op != OP_MAX))
-    return expr->kind == EXPR_CONDITIONAL ? expr : NULL;
-  Expr *left = expr->binary.left, *right = expr->binary.right;
-  return new_conditional(
-      arena, new_binary(arena, expr->binary.op == OP_MIN ? OP_LESS : OP_GREATER, left, right), left,
-      right);
-}
-
 static void add_cases(Nest *nest, Cases *cases, Case arm, int budget) {
   Algebra *algebra = &nest->algebra;
   EACH (term, arm.value)
     for (int index = 0; index < term->degree && budget > 1; index++) {
       int atom = term->atoms[index];
-      const Expr *choice = as_conditional(algebra->arena, algebra->atoms.items[atom]);
-      if (!choice || !is_variant_atom(nest, atom) || has_side_effects(choice))
+      const Expr *choice = algebra->atoms.items[atom];
+      if (choice->kind != EXPR_CONDITIONAL || !is_variant_atom(nest, atom) ||
+          has_side_effects(choice))
         continue;
       for (int holds = 0; holds < 2; holds++) {
         Polynomial chosen = polynomial_of(algebra, holds ? choice->conditional.then
@@ -93,8 +107,13 @@ bool is_outside_loop(const Nest *nest, Polynomial value, const Loop *loop) {
   return true;
 }
 
+/* Replaces the value by its upper bound, or its lower one if `direction` is negative. */
+static bool eliminate(Nest *nest, Polynomial *value, const Context *context, int depth,
+                      long direction);
+
 /* Any fact gives a true bound. It replaces the loop's where it is plainly the more useful. */
-static void tighten(Nest *nest, const Loop *loop, const Fact *fact, Interval *bounds) {
+static void tighten(Nest *nest, const Loop *loop, const Loop *innermost, const Fact *fact,
+                    Interval *bounds) {
   Algebra *algebra = &nest->algebra;
   long sign, gap;
   if (!is_constant_polynomial(coefficient_of(algebra, fact->value, loop->counter), &sign) ||
@@ -102,7 +121,11 @@ static void tighten(Nest *nest, const Loop *loop, const Fact *fact, Interval *bo
     return;
   Polynomial limit =
       scaled(algebra, replace_atom(algebra, fact->value, loop->counter, (Polynomial){0}), -sign);
-  if (!is_outside_loop(nest, limit, loop))
+  /* `i + d < 0` says the most about i where the inner counter d is least. */
+  if (!is_outside_loop(nest, limit, loop) &&
+      (fact->is_nonzero ||
+       !eliminate(nest, &limit, &(Context){.loop = innermost}, loop->depth + 1, -sign) ||
+       !is_outside_loop(nest, limit, loop)))
     return;
   if (fact->is_nonzero) {
     if (same_polynomial(limit, bounds->low))
@@ -122,7 +145,7 @@ static void tighten(Nest *nest, const Loop *loop, const Fact *fact, Interval *bo
 static Interval counter_bounds(Nest *nest, const Loop *loop, const Context *context) {
   Interval bounds = loop->bounds;
   for (const Fact *fact = context->facts; fact; fact = fact->older)
-    tighten(nest, loop, fact, &bounds);
+    tighten(nest, loop, context->loop, fact, &bounds);
   return bounds;
 }
 
@@ -153,11 +176,6 @@ bool is_remainder(Nest *nest, const Expr *expr, Remainder *remainder) {
       polynomial_of(algebra, expr->binary.left),
       plus_constant(algebra, polynomial_of(algebra, expr->binary.right), masks), !masks};
   return true;
-}
-
-static bool is_never_negative(Polynomial value) {
-  long least;
-  return is_constant_polynomial(value, &least) && least >= 0;
 }
 
 static bool quotient_bounds(Nest *nest, const Expr *expr, const Context *context,
@@ -192,7 +210,7 @@ static bool atom_bounds(Nest *nest, int atom, const Context *context, Interval *
     Interval dividend;
     bool is_natural = !remainder.truncates || is_unsigned(expr->type) ||
                       (invariant_bounds(nest, remainder.dividend, *context, &dividend) &&
-                       is_never_negative(dividend.low));
+                       is_not_negative(nest, dividend.low));
     bounds->high = plus_constant(algebra, remainder.period, -1);
     bounds->low = scaled(algebra, bounds->high, is_natural ? 0 : -1);
   } else if (expr->kind == EXPR_BINARY && expr->binary.op >= OP_AND &&
@@ -220,6 +238,33 @@ static int next_to_eliminate(const Nest *nest, Polynomial value, const Context *
   return chosen;
 }
 
+/* The bound on one operand of a minimum or maximum. Failing that at `depth`, a constant will do:
+   `n - 1 - i` is not negative, so clamping to n - 1 only moves a subscript back towards i. */
+static bool eliminate_operand(Nest *nest, Polynomial *value, const Context *context, int depth,
+                              long direction) {
+  long constant;
+  return eliminate(nest, value, context, depth, direction) &&
+         (is_invariant(nest, *value) ||
+          (eliminate(nest, value, context, 0, direction) &&
+           is_constant_polynomial(*value, &constant) && labs(constant) <= WIDEST_HALO));
+}
+
+static bool eliminate_extreme(Nest *nest, Polynomial *value, int atom, long factor,
+                              const Context *context, int depth, long direction) {
+  Algebra *algebra = &nest->algebra;
+  const Expr *choice = algebra->atoms.items[atom];
+  Operator op = (choice->binary.op == OP_MIN) == (factor > 0) ? OP_MIN : OP_MAX;
+  Polynomial left =
+      replace_atom(algebra, *value, atom, polynomial_of(algebra, choice->binary.left));
+  Polynomial right =
+      replace_atom(algebra, *value, atom, polynomial_of(algebra, choice->binary.right));
+  bool has_left = eliminate_operand(nest, &left, context, depth, direction);
+  bool has_right = eliminate_operand(nest, &right, context, depth, direction);
+  *value = has_left && has_right ? extreme(nest, op, left, right) : has_left ? left : right;
+  bool either_will_do = (op == OP_MIN) == (direction > 0);
+  return either_will_do ? has_left || has_right : has_left && has_right;
+}
+
 static bool eliminate(Nest *nest, Polynomial *value, const Context *context, int depth,
                       long direction) {
   Algebra *algebra = &nest->algebra;
@@ -229,20 +274,13 @@ static bool eliminate(Nest *nest, Polynomial *value, const Context *context, int
       return true;
     long factor;
     Interval bounds;
+    const Expr *expr = algebra->atoms.items[atom];
     if (!is_constant_polynomial(coefficient_of(algebra, *value, atom), &factor))
       return false;
-    const Expr *choice = algebra->atoms.items[atom];
-    bool is_tighter_choice =
-        choice->kind == EXPR_BINARY &&
-        choice->binary.op == ((factor > 0) == (direction > 0) ? OP_MIN : OP_MAX);
-    if (is_tighter_choice) {
-      const Expr *kept = is_variant_expr(nest, choice->binary.left) == (depth > 0)
-                             ? choice->binary.left
-                             : choice->binary.right;
-      bounds.low = bounds.high = polynomial_of(algebra, kept);
-    } else if (!atom_bounds(nest, atom, context, &bounds)) {
+    if (expr->kind == EXPR_BINARY && (expr->binary.op == OP_MIN || expr->binary.op == OP_MAX))
+      return eliminate_extreme(nest, value, atom, factor, context, depth, direction);
+    if (!atom_bounds(nest, atom, context, &bounds))
       return false;
-    }
     *value = replace_atom(algebra, *value, atom,
                           (factor > 0) == (direction > 0) ? bounds.high : bounds.low);
   }

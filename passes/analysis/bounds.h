@@ -21,6 +21,8 @@ bool case_bounds(Nest *nest, const Case *arm, int depth, Interval *bounds);
 /* Bounds that mention only invariants. */
 bool invariant_bounds(Nest *nest, Polynomial value, Context context, Interval *bounds);
 bool counter_hull(Nest *nest, const Loop *loop, Interval *bounds);
+/* Certainly so, given that the loops around all the accesses make a trip. */
+bool is_not_negative(Nest *nest, Polynomial value);
 /* They differ by no more than a halo. */
 bool is_near(Algebra *algebra, Polynomial first, Polynomial second);
 /* Both must be invariant. */

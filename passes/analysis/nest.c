@@ -103,11 +103,7 @@ Context assuming(Nest *nest, Context context, const Expr *condition, bool holds)
   if (is_unsigned(common_type(left->type, right->type)) &&
       constant_part(polynomial_of(algebra, left)) < 0)
     return context;
-  bool is_greater = (op >= OP_GREATER) == holds,
-       is_strict = (op == OP_LESS || op == OP_GREATER) == holds;
-  return with_fact(nest, context,
-                   plus_constant(algebra, scaled(algebra, excess, is_greater ? 1 : -1), -is_strict),
-                   false);
+  return with_fact(nest, context, comparison_margin(algebra, condition, holds), false);
 }
 
 static const Expr *bound_value(Bindings bindings, const Symbol *symbol) {

@@ -118,6 +118,37 @@ static bool is_small_constant(const Expr *expr, long *value) {
   return *value<largest_coefficient && * value> - largest_coefficient;
 }
 
+Polynomial comparison_margin(Algebra *algebra, const Expr *test, bool holds) {
+  Operator op = test->binary.op;
+  Polynomial excess = difference(algebra, polynomial_of(algebra, test->binary.left),
+                                 polynomial_of(algebra, test->binary.right));
+  bool is_greater = (op >= OP_GREATER) == holds,
+       is_strict = (op == OP_LESS || op == OP_GREATER) == holds;
+  return plus_constant(algebra, scaled(algebra, excess, is_greater ? 1 : -1), -is_strict);
+}
+
+/* `i >= n ? n - 1 : i` as a minimum, and the like; or NULL. */
+static const Expr *as_extreme(Algebra *algebra, const Expr *expr) {
+  const Expr *test = expr->kind == EXPR_CONDITIONAL ? expr->conditional.condition : NULL;
+  if (!test || test->kind != EXPR_BINARY || test->binary.op < OP_LESS ||
+      test->binary.op > OP_GREATER_EQUAL || !is_integer(expr->type) || is_unsigned(expr->type) ||
+      has_side_effects(expr))
+    return NULL;
+  const Type *compared = common_type(test->binary.left->type, test->binary.right->type);
+  if (!is_integer(compared) || is_unsigned(compared))
+    return NULL;
+  Expr *then = expr->conditional.then, *otherwise = expr->conditional.otherwise;
+  Polynomial gain =
+      difference(algebra, polynomial_of(algebra, then), polynomial_of(algebra, otherwise));
+  Polynomial margin = comparison_margin(algebra, test, true);
+  long gap;
+  for (int sign = -1; sign <= 1; sign += 2)
+    if (differ_by_constant(algebra, scaled(algebra, gain, sign), margin, &gap) &&
+        (gap == 0 || gap == 1))
+      return new_binary(algebra->arena, sign < 0 ? OP_MIN : OP_MAX, then, otherwise);
+  return NULL;
+}
+
 Polynomial polynomial_of(Algebra *algebra, const Expr *expr) {
   long value;
   if (is_small_constant(expr, &value))
@@ -125,6 +156,9 @@ Polynomial polynomial_of(Algebra *algebra, const Expr *expr) {
   if (expr->kind == EXPR_CAST && is_integer(expr->unary.operand->type) &&
       expr->type->kind >= TYPE_INT && is_integer(expr->type))
     return polynomial_of(algebra, expr->unary.operand);
+  const Expr *extreme = as_extreme(algebra, expr);
+  if (extreme)
+    return atom_polynomial(algebra, extreme);
   if (expr->kind == EXPR_UNARY && expr->unary.op == OP_NEGATE)
     return scaled(algebra, polynomial_of(algebra, expr->unary.operand), -1);
   if (expr->kind != EXPR_BINARY || !is_integer(expr->binary.left->type) ||

@@ -22,6 +22,8 @@ typedef struct {
 } Algebra;
 
 Polynomial polynomial_of(Algebra *algebra, const Expr *expr);
+/* What is not negative exactly when an ordering comparison has this truth value. */
+Polynomial comparison_margin(Algebra *algebra, const Expr *test, bool holds);
 Polynomial constant_polynomial(Algebra *algebra, long value);
 Polynomial term_polynomial(Algebra *algebra, Term term);
 /* With `is_wide`, products are formed in long. */

@@ -9,21 +9,22 @@ typedef struct {
   const Context *context;
   const Loop *axis;
   Polynomial counter;
+  bool is_store;
 } Trial;
 
-static Expr *is_not_negative(Nest *nest, Polynomial value) {
+static Expr *not_negative_test(Nest *nest, Polynomial value) {
   Arena *arena = nest->algebra.arena;
-  return new_conjunction(arena, NULL,
-                         new_binary(arena, OP_GREATER_EQUAL,
-                                    polynomial_expr(&nest->algebra, value, true),
-                                    new_integer(arena, 0)));
+  return is_not_negative(nest, value)
+             ? NULL
+             : new_binary(arena, OP_GREATER_EQUAL, polynomial_expr(&nest->algebra, value, true),
+                          new_integer(arena, 0));
 }
 
 Expr *lies_within(Nest *nest, Interval range, Polynomial period) {
   Polynomial room =
       plus_constant(&nest->algebra, difference(&nest->algebra, period, range.high), -1);
-  return new_conjunction(nest->algebra.arena, is_not_negative(nest, range.low),
-                         is_not_negative(nest, room));
+  return new_conjunction(nest->algebra.arena, not_negative_test(nest, range.low),
+                         not_negative_test(nest, room));
 }
 
 /* An arm of a conditional may hold only at the edge, where even a fixed subscript is near. */
@@ -67,7 +68,7 @@ static bool follows_by_remainder(const Trial *trial, Polynomial value, Relation 
   relation->period = remainder.period;
   relation->offset = difference(&nest->algebra, reduced(nest, remainder.dividend, remainder.period),
                                 trial->counter);
-  relation->assumption = remainder.truncates ? is_not_negative(nest, dividend.low) : NULL;
+  relation->assumption = remainder.truncates ? not_negative_test(nest, dividend.low) : NULL;
   return offset_bounds(trial, &(Case){relation->offset, *trial->context}, false,
                        &relation->offsets) &&
          is_near(&nest->algebra, relation->offsets.low, (Polynomial){0}) &&
@@ -125,17 +126,27 @@ static bool follows_by_offset(const Trial *trial, Polynomial value, Relation *re
   return true;
 }
 
+/* `a[(i + 1) % n]` is a neighbour, but `bins[i % 10]` is a table that the axis goes round often. */
+static bool spans_one_period(const Trial *trial, Interval counters, const Relation *relation) {
+  long room;
+  if (differ_by_constant(&trial->nest->algebra, relation->period, counters.high, &room))
+    return room > 0;
+  return relation->offset.count && !trial->is_store;
+}
+
 static bool follows(const Trial *trial, Polynomial value, Relation *relation) {
   Nest *nest = trial->nest;
   Relation wrapped = *relation;
-  if (follows_by_remainder(trial, value, &wrapped)) {
+  Interval counters;
+  if (!counter_hull(nest, trial->axis, &counters))
+    return false;
+  if (follows_by_remainder(trial, value, &wrapped) && spans_one_period(trial, counters, &wrapped)) {
     *relation = wrapped;
     relation->range.low = (Polynomial){0};
   } else if (!follows_by_offset(trial, value, relation)) {
     return false;
   }
-  Interval counters;
-  if (relation->period.count && counter_hull(nest, trial->axis, &counters))
+  if (relation->period.count)
     relation->assumption = new_conjunction(nest->algebra.arena, relation->assumption,
                                            lies_within(nest, counters, relation->period));
   return !relation->period.count || !relation->is_reversed;
@@ -150,8 +161,12 @@ Relation relate_subscript(Nest *nest, int axis_count, unsigned taken, const Acce
     return (Relation){.kind = DIMENSION_IRREGULAR};
   for (int attempt = 0; attempt < 2 * axis_count && !is_invariant(nest, value); attempt++) {
     const Loop *axis = nest->loops.items[attempt % axis_count];
-    Trial trial = {nest, axis_count, &access->context, axis,
-                   term_polynomial(algebra, (Term){1, 1, {axis->counter}})};
+    Trial trial = {nest,
+                   axis_count,
+                   &access->context,
+                   axis,
+                   term_polynomial(algebra, (Term){1, 1, {axis->counter}}),
+                   access->writes};
     Relation relation = {.kind = DIMENSION_FOLLOWS,
                          .is_reversed = attempt >= axis_count,
                          .range = whole.range,

@@ -1,4 +1,5 @@
 /* Loops that must keep their order, next to ones that only look so.
+   may run on the host: mncore mncore2
    compiler says: is marked parallel but carries a dependence */
 #include "parts/checksum.h"
 

@@ -54,6 +54,42 @@ static void clamped(int n, int m, double *out, const double *in) {
       out[i * m + j] -= in[(i > 0 ? i - 1 : 0) * m + (j + 1 < m ? j + 1 : m - 1)];
 }
 
+static void flat_choices(int n, int m, double *out, const double *in) {
+#pragma acc parallel loop collapse(2)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) {
+      int cell = m * i + j, above = i == 0 ? cell : cell - m;
+      int right = j == m - 1 ? cell + 1 - m : cell + 1;
+      out[cell] += in[above] - 2 * in[right];
+    }
+}
+
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+
+static void clamped_window(int n, int m, double *out, const double *in) {
+#pragma acc parallel loop collapse(2)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      for (int d = -2; d <= 2; d++) {
+        int column = j + d;
+        if (column < 0)
+          column = 0;
+        if (column >= m)
+          column = m - 1;
+        out[i * m + j] += d * in[LESSER(GREATER(i + d, 0), n - 1) * m + column];
+      }
+}
+
+static void repeating(int n, int m, double *out, const double *in) {
+#pragma acc parallel loop
+  for (double *cell = out + 3; cell < out + n * m; cell++)
+    *cell += 1;
+#pragma acc parallel loop
+  for (int i = 0; i < n * m; i++)
+    out[i] += in[i % 10] + in[i % m];
+}
+
 static void tables(int n, int m, double *out, const double *in) {
 #pragma acc parallel loop collapse(2)
   for (int i = 0; i < n; i++)
@@ -110,7 +146,8 @@ int main(int argc, char **argv) {
   int n = argc > 1 ? atoi(argv[1]) : 45, m = n - 8;
   double *in = filled(n * m), *out = filled(n * m);
   void (*const cases[])(int, int, double *, const double *) = {
-      flat_spellings, padded, guarded, periodic, clamped, tables, directions, coarsen};
+      flat_spellings, padded,  guarded,      periodic,       clamped,  tables,
+      directions,     coarsen, flat_choices, clamped_window, repeating};
 #pragma acc data copyin(in [0:n * m]) copy(out [0:n * m])
   {
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
