@@ -4,6 +4,8 @@
 #include "driver/files.h"
 #include "driver/translate.h"
 
+#include <string.h>
+
 Command compiler_command(const Options *options, Language language) {
   Command command = {0};
   append_words(options->arena, &command.words, options->compilers[language]);
@@ -85,10 +87,10 @@ static Command file_command(const Options *options, const Unit *unit, const Outp
   append_words(arena, &command.words, file->flags);
   /* Objects that are to be joined must hold machine code, and should not name the scratch folder.
    */
-  APPEND_WORDS(arena, &command.words, "-fno-lto", format(arena, "-ffile-prefix-map=%s=.", folder),
-               format(arena, "%s/%s", folder, file->name),
-               file->role == FILE_DEVICE_PROGRAM ? "-lm" : "-c", "-o",
-               format(arena, "%s/%s", folder, product_name(arena, file)));
+  APPEND_WORDS(
+      arena, &command.words, "-pipe", "-fno-lto", format(arena, "-ffile-prefix-map=%s=.", folder),
+      format(arena, "%s/%s", folder, file->name), file->role == FILE_DEVICE_PROGRAM ? "-lm" : "-c",
+      "-o", format(arena, "%s/%s", folder, product_name(arena, file)));
   return command;
 }
 
@@ -99,17 +101,13 @@ static Command checker_command(Arena *arena, const OutputFile *file, const char 
   return command;
 }
 
-/* Compiles, side by side, the files whose role is in the set. */
-static bool compile_roles(const Options *options, const Unit *unit, const Output *output,
-                          const char *folder, unsigned roles) {
-  LIST(Command) commands = {0};
-  EACH (file, output->files) {
-    if (roles & 1 << file->role)
-      APPEND(options->arena, commands,
-             needs_checker(file) ? checker_command(options->arena, file, folder)
-                                 : file_command(options, unit, file, folder));
+static bool embeds_device_program(Arena *arena, const Output *output, const OutputFile *file) {
+  EACH (program, output->files) {
+    if (file->role == FILE_GENERATED && program->role == FILE_DEVICE_PROGRAM &&
+        strstr(file->text, product_name(arena, program)))
+      return true;
   }
-  return run_commands(options->arena, commands.items, commands.count);
+  return false;
 }
 
 bool compile_translated(const Options *options, const Unit *unit, const Output *output,
@@ -118,16 +116,19 @@ bool compile_translated(const Options *options, const Unit *unit, const Output *
   const char *folder = write_to_scratch(arena, output);
   if (!folder)
     return false;
-  bool has_programs = false;
+  LIST(Command) rounds[2] = {0};
   EACH (file, output->files) {
-    has_programs |= file->role == FILE_DEVICE_PROGRAM;
-    if (file->role == FILE_HOST || file->role == FILE_GENERATED)
+    if (file->role == FILE_INCLUDED)
+      continue;
+    int round = embeds_device_program(arena, output, file);
+    APPEND(arena, rounds[round],
+           needs_checker(file) ? checker_command(arena, file, folder)
+                               : file_command(options, unit, file, folder));
+    if (file->role != FILE_DEVICE_PROGRAM)
       APPEND(arena, *objects, format(arena, "%s/%s", folder, product_name(arena, file)));
   }
-  /* Generated files embed the device's programs. */
-  unsigned later = has_programs ? 1 << FILE_GENERATED : 0;
-  return compile_roles(options, unit, output, folder, ~(1 << FILE_INCLUDED | later)) &&
-         compile_roles(options, unit, output, folder, later);
+  return run_commands(arena, rounds[0].items, rounds[0].count) &&
+         run_commands(arena, rounds[1].items, rounds[1].count);
 }
 
 /* Not through the compiler, which may add libraries to every link, as mpicc does. */

@@ -12,10 +12,11 @@
 enum { MOST_HEADERS = 32 };
 
 static bool has_acc_pragma(const char *text, size_t bytes) {
+  const char *blanks = " \t\u00A0\u3000"; /* the front end takes pasted spaces too */
   const char *end = text + bytes;
   while ((text = memmem(text, end - text, "pragma", strlen("pragma")))) {
     text += strlen("pragma");
-    if (strncmp(text + strspn(text, " \t"), "acc", strlen("acc")) == 0)
+    if (strncmp(text + strspn(text, blanks), "acc", strlen("acc")) == 0)
       return true;
   }
   return false;
