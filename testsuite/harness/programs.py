@@ -40,7 +40,7 @@ def require_texts(texts, output):
             raise Failure(f"expected '{text}' in:\n{output}")
 
 
-def check_statistics(path, settings):
+def check_statistics(path, settings, said):
     try:
         text = path.read_text()
         figures = vars(json.loads(text, object_hook=lambda fields: SimpleNamespace(**fields)))
@@ -51,7 +51,7 @@ def check_statistics(path, settings):
         assertions.append("host_launches == 0")
     for assertion in assertions:
         if not eval(assertion, {}, figures):
-            raise Failure(f"'{assertion}' is false of {text}")
+            raise Failure(f"'{assertion}' is false of {' '.join(text.split())}\n{said[-2000:]}")
 
 
 class Program:
@@ -94,6 +94,7 @@ def check(path, target, tools, folder):
     launcher = tools.launcher or settings.words("launcher")
     errors = settings.all("fails with")
     done = run([*launcher, "./offloaded"], folder, variables, must_succeed=not errors)
+    said = built.stderr + done.stderr
     if errors:
         require_texts(errors, done.stderr)
         if done.returncode <= 0:
@@ -102,5 +103,5 @@ def check(path, target, tools, folder):
         wanted, tolerance = program.expected_output(), settings.words("tolerance") or ["1e-9"]
         if wanted is not None:
             compare(wanted, done.stdout.split(), float(tolerance[-1]))
-        check_statistics(folder / "stats.json", settings)
-    return built.stderr + done.stderr
+        check_statistics(folder / "stats.json", settings, said)
+    return said
