@@ -38,9 +38,10 @@ static long literal_part(Size size) {
 
 static Expr *local_extent(const Builder *builder, const LocalDimension *local) {
   Arena *arena = builder->arena;
-  if (local->lie != LIES_ALONG_GRID)
-    return size_expr(arena, local->lie == LIES_SWEPT ? builder->plan->sweep.chunk : local->cells);
-  Expr *extent = size_expr(arena, builder->plan->directions.items[local->direction].block);
+  Expr *extent = size_expr(arena, local->lie == LIES_ALONG_GRID
+                                      ? builder->plan->directions.items[local->direction].block
+                                  : local->lie == LIES_SWEPT ? builder->plan->sweep.chunk
+                                                             : local->cells);
   extent = plus_size(arena, plus_size(arena, extent, local->below), local->above);
   return plus(arena, extent, literal_part(local->below) + literal_part(local->above));
 }
@@ -122,7 +123,12 @@ static Expr *local_subscript(const Builder *builder, int operand, int d, Expr *s
     return plus(arena, subscript, -local->first);
   Symbol *first =
       local->lie == LIES_SWEPT ? builder->chunk_first : builder->window_firsts[operand][d];
-  return new_binary(arena, OP_SUBTRACT, subscript, new_variable(arena, first));
+  if (local->lie == LIES_SWEPT && local->below.value + local->above.value == 0)
+    return new_binary(arena, OP_SUBTRACT,
+                      new_variable(arena, builder->plan->sweep.loop->loop.range.counter),
+                      new_variable(arena, first));
+  return plus(arena, new_binary(arena, OP_SUBTRACT, subscript, new_variable(arena, first)),
+              local->below.value);
 }
 
 /* With no subscripts, the iteration's own cell. */
@@ -144,19 +150,18 @@ static void localise_access(Expr **slot, void *builder) {
 static Expr *carrier_of(Builder *builder, const Carried *carried) {
   Arena *arena = builder->arena;
   const Plan *plan = builder->plan;
-  if (carried->carrier >= 0)
-    return element_of(builder, carried->carrier, (Exprs){0});
+  if (carried->waits_in_result)
+    return element_of(builder, 0, (Exprs){0});
   const Type *type = carried->symbol->type;
   for (int g = plan->directions.count - 1; g >= 0; g--)
     type = array_type(arena, type, size_expr(arena, plan->directions.items[g].block));
-  Symbol *block =
-      new_local(arena, format(arena, "%s_carried", carried->symbol->name),
-                plan->directions.count ? type : pointer_type(arena, type), carried->symbol->at);
+  Symbol *block = new_local(arena, format(arena, "%s_carried", carried->symbol->name), type,
+                            carried->symbol->at);
   APPEND(arena, builder->program.blocks, block);
   Expr *element = new_variable(arena, block);
   for (int g = 0; g < plan->directions.count; g++)
     element = new_index(arena, element, cell_index(builder, g, (Size){0}, NULL));
-  return plan->directions.count ? element : new_index(arena, element, new_integer(arena, 0));
+  return element;
 }
 
 /* NULL for a carried variable's declaration with no value. */
@@ -181,7 +186,7 @@ static void append_when(Builder *builder, Stmts *body, const char *moment, Stmts
 static Stmt *chunk_body(Builder *builder, Stmt *whole, Symbol *chunk_last) {
   Arena *arena = builder->arena;
   const Sweep *sweep = &builder->plan->sweep;
-  Stmts statements = whole->kind == STMT_BLOCK ? whole->block : (Stmts){&whole, 1};
+  Stmts statements = statements_of(&whole);
   Stmts body = {0}, prologue = {0}, saves = {0};
   EACH (carried, sweep->carried) {
     Expr *carrier = carrier_of(builder, carried);
@@ -221,9 +226,8 @@ static Stmt *local_iteration(Builder *builder) {
   const Plan *plan = builder->plan;
   Stmt *body = copy_stmt(builder->arena, plan->kernel->local_body);
   Symbol *chunk_last = NULL;
-  if (plan->sweep.place >= 0) {
-    const Symbol *counter =
-        top_statements(plan->kernel).items[plan->sweep.place]->loop.range.counter;
+  if (plan->sweep.loop) {
+    const Symbol *counter = plan->sweep.loop->loop.range.counter;
     builder->chunk_first = add_value(builder, counter->name, "first", counter->type, "chunk_first");
     chunk_last = add_value(builder, counter->name, "last", counter->type, "chunk_last");
   }

@@ -109,8 +109,7 @@ static void print_file_description(const MnclFile *file) {
 static void print_measure(Printer *printer, const Plan *plan) {
   Arena *arena = printer_arena(printer);
   const Kernel *kernel = plan->kernel;
-  const Range *sweep =
-      plan->sweep.place < 0 ? NULL : &top_statements(kernel).items[plan->sweep.place]->loop.range;
+  const Range *sweep = plan->sweep.loop ? &plan->sweep.loop->loop.range : NULL;
   Expr *halves = half_cycles(arena, kernel);
   print_line(printer,
              "static void acc2mncl_measure_%s(void *const *parameters, acc2mncl_mncore_measures "
@@ -157,8 +156,6 @@ static void print_directions(Printer *printer, const Plan *plan, int layer_count
 }
 
 static void print_array(Printer *printer, const Block *block) {
-  static const char *const lies[] = {
-      [LIES_FIXED] = "FIXED", [LIES_PLACED] = "PLACED", [LIES_SWEPT] = "SWEPT"};
   Arena *arena = printer_arena(printer);
   print_comment(printer, "%s", block->operand->pointer->name);
   print_line(printer, "{.reads_halo = %d, .dimensions = (const acc2mncl_mncore_dimension[]){",
@@ -167,9 +164,13 @@ static void print_array(Printer *printer, const Block *block) {
     if (local->lie == LIES_ALONG_GRID)
       print_line(printer, "{.direction = %d, .below = %s, .above = %s},", local->direction,
                  size_text(arena, local->below), size_text(arena, local->above));
+    else if (local->lie == LIES_SWEPT)
+      print_line(printer, "{ACC2MNCL_MNCORE_SWEPT, .below = {%ld}, .above = {%ld}},",
+                 local->below.value, local->above.value);
     else
-      print_line(printer, "{ACC2MNCL_MNCORE_%s, .cells = %s, .first = %ld},", lies[local->lie],
-                 size_text(arena, local->cells), local->first);
+      print_line(printer, "{ACC2MNCL_MNCORE_%s, .cells = %s, .first = %ld},",
+                 local->lie == LIES_FIXED ? "FIXED" : "PLACED", size_text(arena, local->cells),
+                 local->first);
   print_line(printer, "}},");
 }
 
@@ -177,7 +178,7 @@ static void print_sweep(Printer *printer, const Sweep *sweep) {
   Arena *arena = printer_arena(printer);
   Strings bytes = {0};
   EACH (carried, sweep->carried)
-    if (carried->carrier < 0)
+    if (!carried->waits_in_result)
       APPEND(arena, bytes, format(arena, "%ld", type_size(carried->symbol->type)));
   print_line(printer, ".chunk = %s,", size_text(arena, sweep->chunk));
   if (bytes.count)
@@ -195,7 +196,7 @@ static void print_layout(const MnclFile *file, const Plan *plan) {
       print_array(printer, block);
     print_line(printer, "},");
   }
-  if (plan->sweep.place >= 0)
+  if (plan->sweep.loop)
     print_sweep(printer, &plan->sweep);
   if (plan->is_copy)
     print_line(printer, ".is_copy = 1,");
@@ -221,7 +222,7 @@ static void print_kernel_entries(const MnclFile *file, const PrintedKernel *prin
   else if (printed->call)
     print_line(printer, ".call = %s,", quoted(arena, printed->call));
   if (in_order)
-    print_line(printer, ".in_order = %s,", in_order);
+    print_line(printer, ".in_order = %s, .runs_in_parts = %d,", in_order, runs_in_parts(kernel));
   if (printed > file->kernels.items && printed[-1].plan->is_reshaped)
     print_line(printer, ".reshaped = &%s,",
                device_kernel_name(file->unit, printed[-1].plan->kernel));

@@ -79,6 +79,13 @@ static void flatten_access(Expr **slot, void *context) {
   *slot = new_index(arena, pointer, offset);
 }
 
+static Expr *part_end(Arena *arena, Program *program, const Symbol *counter, const char *end) {
+  Symbol *symbol = new_local(arena, format(arena, "%s_%s", counter->name, end),
+                             common_type(counter->type, counter->type), counter->at);
+  APPEND(arena, program->values, (LaunchValue){symbol, format(arena, "%s[0]", end)});
+  return new_variable(arena, symbol);
+}
+
 Program program_in_order(Arena *arena, const Plan *plan) {
   const Kernel *kernel = plan->kernel;
   Program program = {0};
@@ -94,6 +101,11 @@ Program program_in_order(Arena *arena, const Plan *plan) {
   for (int axis = kernel->axes.count - 1; axis >= 0; axis--) {
     nest = NEW(arena, Stmt, STMT_LOOP, kernel->at, .loop = {kernel->axes.items[axis].range, nest});
     nest->loop.range.declares = true;
+  }
+  if (runs_in_parts(kernel)) {
+    nest->loop.range.first = part_end(arena, &program, nest->loop.range.counter, "first");
+    nest->loop.range.last = part_end(arena, &program, nest->loop.range.counter, "last");
+    nest->loop.range.least = nest->loop.range.greatest = NULL;
   }
   APPEND(arena, program.statements, nest);
   return program;

@@ -116,7 +116,7 @@ static void print_halo_options(Printer *printer, const Block *block, const Excha
   EACH (local, block->dimensions) {
     int direction = local->lie == LIES_ALONG_GRID ? local->direction : -1;
     lies_as_grid &= direction == directions.count;
-    halo_dimensions += local->below.value || local->above.value;
+    halo_dimensions += direction >= 0 && (local->below.value || local->above.value);
     APPEND(arena, directions, format(arena, "%d", direction));
   }
   EACH (period, exchange->periods)
@@ -139,9 +139,10 @@ static void print_exchange(Printer *printer, const Block *block, const Symbol *a
   const Type *type = array->type;
   EACH (local, block->dimensions) {
     APPEND(arena, sizes, expr_text(printer, type->array.length));
-    APPEND(
-        arena, widths,
-        format(arena, "{%s, %s}", size_text(arena, local->below), size_text(arena, local->above)));
+    APPEND(arena, widths,
+           local->lie == LIES_ALONG_GRID ? format(arena, "{%s, %s}", size_text(arena, local->below),
+                                                  size_text(arena, local->above))
+                                         : "{0, 0}");
     type = type->array.element;
   }
   print_line(printer, "if (%s) {", symbol_name(printer, exchange->is_stale));

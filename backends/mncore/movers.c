@@ -3,6 +3,7 @@
 #include "backends/mncore/mncl.h"
 
 #include "ir/type.h"
+#include "runtime/layout/local_memory.h"
 #include "runtime/layout/mncore.h"
 
 const char *word_name(int size) {
@@ -15,8 +16,7 @@ long chunk_words(const Machine *machine, int size) {
 }
 
 static int word_size_of(const Operand *operand) {
-  int size = __builtin_ctzl(type_size(operand->element));
-  return size < WORD_SIZES ? size : WORD_SIZES - 1;
+  return __builtin_ctzl(word_bytes_of(type_size(operand->element)));
 }
 
 static void print_mover(const MnclFile *file, int size, const char *verb, const char *extra,

@@ -23,9 +23,14 @@ bool known_value(const Unit *unit, const Expr *expr, long *value) {
   return evaluate(expr, fixed_size, unit, value);
 }
 
-Stmts top_statements(const Kernel *kernel) {
-  return kernel->local_body->kind == STMT_BLOCK ? kernel->local_body->block
-                                                : (Stmts){(Stmt **)&kernel->local_body, 1};
+Stmts statements_of(Stmt *const *body) {
+  while ((*body)->kind == STMT_BLOCK && (*body)->block.count == 1)
+    body = (*body)->block.items;
+  return (*body)->kind == STMT_BLOCK ? (*body)->block : (Stmts){(Stmt **)body, 1};
+}
+
+bool runs_in_parts(const Kernel *kernel) {
+  return kernel->axes.count && equals_constant(kernel->axes.items[0].range.step, 1);
 }
 
 Size new_macro(Arena *arena, Plan *plan, const char *kind, const char *name, int dimension) {
@@ -189,7 +194,7 @@ static long private_bytes(const Kernel *kernel) {
 }
 
 static Plan outline_plan(Unit *unit, Kernel *kernel) {
-  Plan plan = {.kernel = kernel, .sweep.place = -1, .private_bytes = private_bytes(kernel)};
+  Plan plan = {.kernel = kernel, .private_bytes = private_bytes(kernel)};
   plan.in_order_reason = why_not_over_blocks(unit->arena, kernel);
   if (plan.in_order_reason)
     return plan;

@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
   Lie lie;
   int direction;     /* along the grid: its dimension */
-  Size below, above; /* and the room for halos */
+  Size below, above; /* the room for halos, or the reach beyond a chunk */
   Size cells;        /* fixed or placed */
   long first;
   bool is_single; /* a launch uses one subscript */
@@ -45,12 +45,14 @@ typedef struct {
 /* A variable that lasts from one chunk of a sweep to the next. */
 typedef struct {
   Symbol *symbol;
-  int carrier; /* an operand whose block holds it meanwhile, or -1 for a block of its own */
+  bool waits_in_result; /* in operand 0, rather than in a block of its own */
 } Carried;
 
 /* An inner loop that runs along its operands, and can do so a chunk at a time. */
 typedef struct {
-  int place; /* among the local body's statements, or -1 if there is no such loop */
+  const Stmt *loop; /* NULL if there is none */
+  int place;        /* among the local body's statements */
+
   Symbols recomputed;
   LIST(Carried) carried;
   Size chunk;
@@ -101,6 +103,8 @@ Size new_macro(Arena *arena, Plan *plan, const char *kind, const char *name, int
 double plan_local_bytes(Arena *arena, const Plan *plan, const Division *division, long chunk);
 /* Whether it follows every direction, of which there is at least one. */
 bool fills_grid(const Plan *plan, const Block *block);
-Stmts top_statements(const Kernel *kernel);
+/* Whether its version for one PE can run a part of the outermost loop at a time. */
+bool runs_in_parts(const Kernel *kernel);
+Stmts statements_of(Stmt *const *body);
 
 #endif

@@ -37,10 +37,11 @@ static const char *local_shape(const Unit *unit, const Plan *plan, const Block *
   long extents[MAX_RANK];
   for (int d = 0; d < block->dimensions.count; d++) {
     const LocalDimension *local = &block->dimensions.items[d];
-    extents[d] = local->lie == LIES_SWEPT        ? plan->sweep.chunk.value
-                 : local->lie == LIES_ALONG_GRID ? plan->division.block[local->direction] +
-                                                       local->below.value + local->above.value
-                                                 : local->cells.value;
+    extents[d] =
+        local->lie == LIES_SWEPT ? plan->sweep.chunk.value + local->below.value + local->above.value
+        : local->lie == LIES_ALONG_GRID
+            ? plan->division.block[local->direction] + local->below.value + local->above.value
+            : local->cells.value;
   }
   return product_text(unit, extents, block->dimensions.count);
 }

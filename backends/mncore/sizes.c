@@ -35,6 +35,7 @@ static LocalDemand demand_of(Arena *arena, const Plan *plan) {
         array.halo[local->direction] = local->below.value + local->above.value;
       } else if (local->lie == LIES_SWEPT) {
         array.is_swept = true;
+        array.beyond_chunk = local->below.value + local->above.value;
       } else if (local->cells.value) {
         array.fixed_bytes *= (double)local->cells.value;
       }
@@ -43,7 +44,7 @@ static LocalDemand demand_of(Arena *arena, const Plan *plan) {
   EACH (carried, plan->sweep.carried) {
     LocalArray array = {.fixed_bytes = (double)type_size(carried->symbol->type)};
     memset(array.follows, true, sizeof array.follows);
-    if (carried->carrier < 0)
+    if (!carried->waits_in_result)
       APPEND(arena, arrays, array);
   }
   return (LocalDemand){arrays.count, arrays.items, plan->private_bytes, plan->sweep.chunk.value};
@@ -169,7 +170,7 @@ static bool settle_whole_dimensions(const Sizer *sizer, Plan *plan) {
 }
 
 static const Range *sweep_range(const Plan *plan) {
-  return &top_statements(plan->kernel).items[plan->sweep.place]->loop.range;
+  return &plan->sweep.loop->loop.range;
 }
 
 /* 0 if unknown. */
@@ -190,7 +191,7 @@ static void leave_to_runtime(Arena *arena, Plan *plan) {
   EACH (direction, plan->directions)
     direction->block = new_macro(arena, plan, "BLOCK",
                                  plan->kernel->axes.items[direction->axis].range.counter->name, -1);
-  if (plan->sweep.place >= 0)
+  if (plan->sweep.loop)
     plan->sweep.chunk = new_macro(arena, plan, "CHUNK", sweep_range(plan)->counter->name, -1);
   EACH (block, plan->blocks)
     EACH (local, block->dimensions)
@@ -211,7 +212,7 @@ static void stream(Unit *unit, Plan *plan) {
   plan->is_streamed = true;
   if (!fit_local_memory(unit->machine, &demand, plan->request.extents, &plan->division, &chunk))
     leave_to_host(unit, plan, local_bytes_needed(&demand, &plan->division, 1));
-  else if (plan->sweep.place >= 0)
+  else if (plan->sweep.loop)
     plan->sweep.chunk.value = chunk;
 }
 
@@ -233,10 +234,10 @@ static void size_plan(const Sizer *sizer, Plan *plan) {
   }
   if (!is_settled || bytes > (double)unit->machine->local_bytes) {
     find_sweep(arena, plan);
-    if (plan->sweep.place >= 0)
+    if (plan->sweep.loop)
       plan->sweep.chunk.value = sweep_length(sizer, plan);
     if (!is_known || !settle_whole_dimensions(sizer, plan) ||
-        (plan->sweep.place >= 0 && !plan->sweep.chunk.value)) {
+        (plan->sweep.loop && !plan->sweep.chunk.value)) {
       leave_to_runtime(arena, plan);
       return;
     }
@@ -256,7 +257,9 @@ static double in_order_bytes(const Unit *unit, const Plan *plan) {
       long lower = 0, upper, stride;
       bool is_known = known_value(unit, dimension->lower, &lower) &&
                       known_value(unit, dimension->upper, &upper);
-      if (is_known && known_value(unit, dimension->stride, &stride))
+      bool is_cut =
+          dimension->kind == DIMENSION_FOLLOWS && !dimension->axis && runs_in_parts(plan->kernel);
+      if (is_known && !is_cut && known_value(unit, dimension->stride, &stride))
         bytes += (double)labs(stride) * (double)(upper - lower);
     }
     most = bytes > most ? bytes : most;

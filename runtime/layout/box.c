@@ -39,6 +39,11 @@ bool boxes_meet(const Box *first, const Box *second) {
   return !is_empty_box(&common);
 }
 
+void narrow_box(Box *box, int d, long lower, long upper) {
+  box->lower[d] = greater(box->lower[d], lower);
+  box->upper[d] = lesser(box->upper[d], upper);
+}
+
 Box box_around(const Box *first, const Box *second) {
   if (is_empty_box(first) || is_empty_box(second))
     return is_empty_box(first) ? *second : *first;

@@ -35,6 +35,7 @@ double box_volume(const Box *box);
 bool box_contains(const Box *outer, const Box *inner);
 Box box_intersection(const Box *first, const Box *second);
 bool boxes_meet(const Box *first, const Box *second);
+void narrow_box(Box *box, int d, long lower, long upper);
 Box box_around(const Box *first, const Box *second);
 
 void add_box(BoxSet *set, const Box *box);

@@ -8,7 +8,8 @@ double local_bytes_needed(const LocalDemand *demand, const Division *division, l
   double total = (double)demand->private_bytes;
   for (int a = 0; a < demand->array_count; a++) {
     const LocalArray *array = &demand->arrays[a];
-    double bytes = array->fixed_bytes * (array->is_swept ? (double)chunk : 1);
+    double bytes =
+        array->fixed_bytes * (array->is_swept ? (double)(chunk + array->beyond_chunk) : 1);
     for (int d = 0; d < division->rank; d++)
       if (array->follows[d])
         bytes *= (double)(division->block[d] + array->halo[d]);

@@ -6,6 +6,16 @@
 
 enum { LOCAL_ALIGNMENT = 8 };
 
+static inline long aligned_bytes(long bytes) {
+  return ceiling_divide(bytes, LOCAL_ALIGNMENT) * LOCAL_ALIGNMENT;
+}
+
+/* The widest word, of at most 8 bytes, of which an element is a whole number. */
+static inline long word_bytes_of(long element_bytes) {
+  long word = element_bytes & -element_bytes;
+  return word < LOCAL_ALIGNMENT ? word : LOCAL_ALIGNMENT;
+}
+
 /* One array in a PE. Its cells are `fixed_bytes` times a factor for each dimension of the grid
    that it follows (block + halo), and times the chunk if it is swept. */
 typedef struct {
@@ -13,6 +23,7 @@ typedef struct {
   bool follows[MAX_GRID_RANK];
   long halo[MAX_GRID_RANK]; /* both sides together */
   bool is_swept;            /* an inner loop runs along it, and may do so a chunk at a time */
+  long beyond_chunk;        /* the further cells that a chunk then needs */
 } LocalArray;
 
 typedef struct {

@@ -155,6 +155,12 @@ bool box_cells_are_distinct(const Frame *frame, const Box *box) {
   return true;
 }
 
+void find_bytes(const Frame *frame, const Box *box, char **first, char **end) {
+  Reach reach = reach_of(frame, box, -1);
+  *first = frame->base + reach.low;
+  *end = frame->base + reach.high + frame->element_bytes;
+}
+
 Box box_of_bytes(const Frame *to, const char *first, const char *end) {
   int order[ACC2MNCL_MAX_RANK] = {0};
   sort_dimensions(to, order);
@@ -216,12 +222,12 @@ Box translate_box(const Frame *from, const Box *box, const Frame *to) {
     return (Box){0};
   if (from->is_nested && same_frame(from, to) && box_contains(&to->bounds, box))
     return *box;
-  Reach reach = reach_of(from, box, -1);
-  const char *corner = from->base + reach.low;
+  char *corner, *end;
+  find_bytes(from, box, &corner, &end);
   Box mapped;
   if (are_interleaved(from, box, corner, to))
     return (Box){0};
   if (to->is_nested && map_dimensions(from, box, corner, to, &mapped))
     return mapped;
-  return box_of_bytes(to, corner, from->base + reach.high + from->element_bytes);
+  return box_of_bytes(to, corner, end);
 }

@@ -29,6 +29,7 @@ View view_of(const acc2mncl_operand *operand, const acc2mncl_box *loops, const L
 
 bool same_frame(const Frame *first, const Frame *second);
 bool box_cells_are_distinct(const Frame *frame, const Box *box);
+void find_bytes(const Frame *frame, const Box *box, char **first, char **end);
 /* These two give every cell of `to` that shares a byte with the others, and perhaps more. */
 Box box_of_bytes(const Frame *to, const char *first, const char *end);
 Box translate_box(const Frame *from, const Box *box, const Frame *to);

@@ -1,47 +1,53 @@
-/* Runs a kernel on one PE, which holds each buffer's bytes from the first that the launch touches
-   to the last. Operands may then overlap as they please. */
+/* Runs a kernel on one PE, which holds the bytes that the operands touch just as global memory
+   does, so that they may overlap as they please. If those do not fit, the outermost loop runs a
+   part at a time. */
 #include "runtime/layout/local_memory.h"
 #include "runtime/mncore/job.h"
 
 #include <string.h>
 
-enum { WIDEST_WORD = 8 };
-
-/* What the operands on one buffer touch. */
-typedef struct {
-  Buffer *buffer;
+/* A run of bytes that some operands touch. */
+typedef struct Stretch {
+  Buffer *buffer; /* NULL if it is empty or part of another */
   char *first, *end;
   long word_bytes;
   bool is_written;
+  struct Stretch *whole; /* the one that it has joined */
   Layout layout;
-  Box cells;
   Resident *resident;
 } Stretch;
 
-static Stretch *stretch_of(Stretch *stretches, const Buffer *buffer) {
-  while (stretches->buffer && stretches->buffer != buffer)
-    stretches++;
-  return stretches;
+static Stretch stretch_of(const Job *job, int index) {
+  const Operand *operand = &job->operands[index];
+  const Location *location = &job->launch->locations[index];
+  Box cells = operand->view.needed;
+  for (int d = 0; d < operand->summary.rank; d++) {
+    const acc2mncl_dimension *dimension = &operand->summary.dimensions[d];
+    long shift = dimension->shift + operand->view.offset[d];
+    if (dimension->axis == 0 && !dimension->period)
+      narrow_box(&cells, d, job->tile.first[0] + shift - dimension->below,
+                 job->tile.last[0] + shift + dimension->above);
+  }
+  if (!operand->buffer || is_empty_box(&cells))
+    return (Stretch){0};
+  Stretch stretch = {operand->buffer, .word_bytes = word_bytes_of(operand->summary.element_bytes),
+                     .is_written = operand->summary.flags & ACC2MNCL_WRITTEN};
+  find_bytes(&operand->view.frame, &cells, &stretch.first, &stretch.end);
+  stretch.first = stretch.first > location->first ? stretch.first : location->first;
+  stretch.end = stretch.end < location->end ? stretch.end : location->end;
+  return stretch.first < stretch.end ? stretch : (Stretch){0};
 }
 
-static void gather_stretches(const Job *job, Stretch *stretches) {
-  for (int o = 0; o < job->operand_count; o++) {
-    const Location *location = &job->launch->locations[o];
-    const acc2mncl_operand *summary = &job->operands[o].summary;
-    if (!location->buffer)
-      continue;
-    Stretch *stretch = stretch_of(stretches, location->buffer);
-    if (!stretch->buffer)
-      *stretch = (Stretch){.buffer = location->buffer,
-                           .first = location->first,
-                           .end = location->end,
-                           .word_bytes = WIDEST_WORD};
-    stretch->first = location->first < stretch->first ? location->first : stretch->first;
-    stretch->end = location->end > stretch->end ? location->end : stretch->end;
-    stretch->word_bytes =
-        lesser(stretch->word_bytes, summary->element_bytes & -summary->element_bytes);
-    stretch->is_written |= summary->flags & ACC2MNCL_WRITTEN;
-  }
+static bool join(Stretch *whole, Stretch *part) {
+  if (!part->buffer || whole->buffer != part->buffer || whole->first >= part->end ||
+      part->first >= whole->end)
+    return false;
+  whole->first = part->first < whole->first ? part->first : whole->first;
+  whole->end = part->end > whole->end ? part->end : whole->end;
+  whole->word_bytes = lesser(whole->word_bytes, part->word_bytes);
+  whole->is_written |= part->is_written;
+  *part = (Stretch){.whole = whole};
+  return true;
 }
 
 /* Returns its bytes in the PE. */
@@ -53,55 +59,90 @@ static long lay_out(Stretch *stretch) {
   Box bounds = {1, {0}, {ceiling_divide(buffer->start + buffer->bytes - base, word) - 1}};
   stretch->layout = (Layout){.frame = {base, word, {word}, bounds, .is_nested = true},
                              .spreads = {{.direction = -1, .start = start, .cells = cells}}};
-  stretch->cells = owned_cells(&stretch->layout);
-  return ceiling_divide(cells * word, LOCAL_ALIGNMENT) * LOCAL_ALIGNMENT;
+  return aligned_bytes(cells * word);
+}
+
+/* For the part of the outermost loop that the job's tile names. Returns the bytes in the PE. */
+static long find_stretches(const Job *job, Stretch *stretches) {
+  for (int o = 0; o < job->operand_count; o++) {
+    stretches[o] = stretch_of(job, o);
+    for (int earlier = 0; earlier < o; earlier++)
+      if (join(&stretches[o], &stretches[earlier]))
+        earlier = -1; /* it has grown, and may now meet one that it missed */
+  }
+  long bytes = job->kernel->private_bytes;
+  for (int o = 0; o < job->operand_count; o++)
+    bytes += stretches[o].buffer ? lay_out(&stretches[o]) : 0;
+  return bytes;
 }
 
 static void bring_stretches(const Job *job, Stretch *stretches) {
-  for (Stretch *stretch = stretches; stretch->buffer; stretch++)
-    pin_existing(stretch->buffer, &stretch->layout, job->kernel->file);
-  for (Stretch *stretch = stretches; stretch->buffer; stretch++) {
+  for (Stretch *stretch = stretches; stretch < stretches + job->operand_count; stretch++)
+    if (stretch->buffer)
+      pin_existing(stretch->buffer, &stretch->layout, job->kernel->file);
+  for (Stretch *stretch = stretches; stretch < stretches + job->operand_count; stretch++) {
+    if (!stretch->buffer)
+      continue;
     stretch->resident = pin(stretch->buffer, &stretch->layout, job->kernel->file);
-    fetch_cells(stretch->resident, &stretch->cells);
+    fetch_cells(stretch->resident, &stretch->resident->owned);
     if (stretch->is_written)
-      prepare_write(stretch->resident, &stretch->cells, false);
+      prepare_write(stretch->resident, &stretch->resident->owned, false);
   }
   make_room(job->kernel->private_bytes);
 }
 
-static double iteration_count(const acc2mncl_call *call) {
-  double count = 1;
-  for (int a = 0; a < call->kernel->axis_count; a++)
+static double iteration_count(const Job *job) {
+  const acc2mncl_call *call = job->launch->call;
+  double count = (double)(job->tile.last[0] - job->tile.first[0] + 1);
+  for (int a = 1; a < call->kernel->axis_count; a++)
     count *= (double)(call->box.greatest[a] - call->box.least[a] + 1);
   return count;
 }
 
-const char *run_in_order(Job *job) {
-  Stretch stretches[job->operand_count + 1];
-  memset(stretches, 0, sizeof stretches);
-  gather_stretches(job, stretches);
-  long bytes = job->kernel->private_bytes;
-  for (Stretch *stretch = stretches; stretch->buffer; stretch++)
-    bytes += lay_out(stretch);
-  if (bytes > job->machine->local_bytes)
-    return lack_of_memory(job->machine, (double)bytes);
+static void run_part(const Job *job, Stretch *stretches) {
   bring_stretches(job, stretches);
-
   BoardArgument blocks[job->operand_count + 1];
   for (int o = 0; o < job->operand_count; o++) {
-    const Location *location = &job->launch->locations[o];
-    const Stretch *stretch = stretch_of(stretches, location->buffer);
-    blocks[o] = location->buffer ? (BoardArgument){.block = stretch->resident->window.block,
-                                                   .offset = location->origin - stretch->first}
-                                 : (BoardArgument){0};
+    const Stretch *stretch = &stretches[o];
+    while (stretch->whole)
+      stretch = stretch->whole;
+    blocks[o] = (BoardArgument){.block = stretch->buffer ? stretch->resident->window.block : NULL,
+                                .offset = job->launch->locations[o].origin - stretch->first};
   }
   launch_tile(job, job->kernel->in_order, &(PeGrid){0}, blocks, job->operand_count,
-              job->measures.cycles * iteration_count(job->launch->call));
-  for (Stretch *stretch = stretches; stretch->buffer; stretch++)
+              job->measures.cycles * iteration_count(job));
+  for (Stretch *stretch = stretches; stretch < stretches + job->operand_count; stretch++)
     if (stretch->is_written) {
-      note_write(stretch->resident, &stretch->cells);
-      publish_write(stretch->resident, &stretch->cells);
+      note_write(stretch->resident, &stretch->resident->owned);
+      publish_write(stretch->resident, &stretch->resident->owned);
     }
   unpin_all();
+}
+
+/* Goes through the loop in parts of this length. Returns the bytes of the first that does not fit,
+   or 0. */
+static long visit_parts(Job *job, long least, long greatest, long length, bool runs) {
+  Stretch stretches[job->operand_count + 1];
+  for (job->tile.first[0] = least; job->tile.first[0] <= greatest; job->tile.first[0] += length) {
+    job->tile.last[0] = lesser(job->tile.first[0] + length - 1, greatest);
+    long bytes = find_stretches(job, stretches);
+    if (bytes > job->machine->local_bytes)
+      return bytes;
+    if (runs)
+      run_part(job, stretches);
+  }
+  return 0;
+}
+
+const char *run_in_order(Job *job) {
+  const acc2mncl_call *call = job->launch->call;
+  long least = call->kernel->axis_count ? call->box.least[0] : 0;
+  long greatest = call->kernel->axis_count ? call->box.greatest[0] : 0;
+  long length = greatest - least + 1;
+  for (long excess; (excess = visit_parts(job, least, greatest, length, false));
+       length = ceiling_divide(length, 2))
+    if (length == 1 || !job->kernel->runs_in_parts)
+      return lack_of_memory(job->machine, (double)excess);
+  visit_parts(job, least, greatest, length, true);
   return NULL;
 }

@@ -132,7 +132,7 @@ static void create(const Window *window) {
 
 Resident *pin(Buffer *buffer, const Layout *layout, const acc2mncl_mncore_file *file) {
   if (!find_owners(buffer, layout, false)) {
-    long bytes = ceiling_divide(local_stride(layout, -1), LOCAL_ALIGNMENT) * LOCAL_ALIGNMENT;
+    long bytes = aligned_bytes(local_stride(layout, -1));
     make_room(bytes);
     Window window = {buffer, *layout,
                      acc2mncl_board_allocate(bytes, grid_pes(layout->grid.rank, layout->grid.size)),

@@ -182,6 +182,7 @@ static LocalArray size_operand(Operand *operand, bool is_generous) {
       array.halo[local->direction] = spread->below + spread->above;
     } else if (local->direction == ACC2MNCL_MNCORE_SWEPT) {
       array.is_swept = true;
+      array.beyond_chunk = local->below.value + local->above.value;
     } else {
       spread->cells =
           local->cells.macro ? whole_cells(operand, d, is_generous) : local->cells.value;

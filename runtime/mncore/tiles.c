@@ -31,11 +31,6 @@ static PeGrid whole_grid(const Division *division) {
   return grid;
 }
 
-static void narrow(Box *box, int d, long lower, long upper) {
-  box->lower[d] = greater(box->lower[d], lower);
-  box->upper[d] = lesser(box->upper[d], upper);
-}
-
 /* The PEs that have iterations in the tile. */
 static Box working_pes(const Job *job) {
   Box pes = {.rank = job->kernel->rank};
@@ -69,12 +64,12 @@ static void place_along_grid(const Job *job, Operand *operand, int d) {
   long first = job->tile.first[g] + shift, last = job->tile.last[g] + shift;
   spread->cells = job->division.block[g];
   spread->start = job->tile.origin[g] + shift;
-  narrow(&operand->written, d, first, last);
+  narrow_box(&operand->written, d, first, last);
   if (summary->period) {
     operand->needed.lower[d] = first - summary->below;
     operand->needed.upper[d] = last + summary->above;
   } else {
-    narrow(&operand->needed, d, first - summary->below, last + summary->above);
+    narrow_box(&operand->needed, d, first - summary->below, last + summary->above);
   }
 }
 
@@ -90,9 +85,10 @@ static void place_operand(const Run *run, Operand *operand) {
     if (local->direction >= 0) {
       place_along_grid(job, operand, d);
     } else if (local->direction == ACC2MNCL_MNCORE_SWEPT) {
-      spread->cells = job->chunk;
-      spread->start = job->tile.chunk_first + view->offset[d];
-      narrow(&operand->needed, d, spread->start, job->tile.chunk_last + view->offset[d]);
+      spread->cells = local->below.value + job->chunk + local->above.value;
+      spread->start = job->tile.chunk_first + view->offset[d] - local->below.value;
+      narrow_box(&operand->needed, d, spread->start,
+                 job->tile.chunk_last + view->offset[d] + local->above.value);
     } else if (local->direction == ACC2MNCL_MNCORE_FIXED) {
       spread->start = local->first + view->offset[d];
     } else {
@@ -355,7 +351,7 @@ const char *run_over_blocks(Job *job) {
   for (int b = 0; b < block_count; b++) {
     if (b < job->operand_count && !job->operands[b].buffer)
       place_operand(&run, &job->operands[b]);
-    long bytes = ceiling_divide(scratch_bytes(job, b), LOCAL_ALIGNMENT) * LOCAL_ALIGNMENT;
+    long bytes = aligned_bytes(scratch_bytes(job, b));
     make_room(bytes);
     if (bytes)
       blocks[b].block = acc2mncl_board_allocate(bytes, grid_pes(run.grid.rank, run.grid.size));

@@ -3,11 +3,12 @@
 #include "runtime/mncore/transfer.h"
 
 #include "runtime/core/services.h"
+#include "runtime/layout/local_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { STAGING_BYTES = 2 << 20, WIDEST_WORD = 8 };
+enum { STAGING_BYTES = 2 << 20 };
 
 /* One launch of a mover: a box of local cells that is wide in at most two dimensions. */
 typedef struct {
@@ -166,7 +167,7 @@ static void run_mover(const Slice *slice, acc2mncl_mncore_entry *entry, BoardArg
                                .parts = slice->parts,
                                .shared = slice->shared};
   BoardArgument arguments[] = {{.pointer = &move}, block_argument(slice->window, slice), other};
-  long words = slice->source ? move.rows * move.length / WIDEST_WORD : 0;
+  long words = slice->source ? move.rows * move.length / LOCAL_ALIGNMENT : 0;
   acc2mncl_board_run(&(BoardLaunch){slice->window->file->name, entry, slice->grid, 3, arguments,
                                     .arithmetic_cycles = (double)words});
 }
@@ -235,7 +236,7 @@ static void move_patch(Slice slice, const Patch *patch) {
       slice.row_dimension = d;
   }
   find_parts(&slice);
-  slice.word_bytes = slice.source ? 1 : lesser(element_bytes & -element_bytes, WIDEST_WORD);
+  slice.word_bytes = slice.source ? 1 : word_bytes_of(element_bytes);
   slice.chunk_bytes =
       slice.word_bytes * slice.window->file->movers[__builtin_ctzl(slice.word_bytes)].chunk;
 
@@ -272,5 +273,5 @@ void clear_block(const Window *window) {
   BoardArgument arguments[] = {{.pointer = &move}, {.block = window->block}};
   acc2mncl_board_run(&(BoardLaunch){window->file->name, window->file->clear, window->layout.grid, 2,
                                     arguments,
-                                    .arithmetic_cycles = (double)move.length / WIDEST_WORD});
+                                    .arithmetic_cycles = (double)move.length / LOCAL_ALIGNMENT});
 }

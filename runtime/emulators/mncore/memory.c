@@ -54,7 +54,7 @@ static char *host_memory(long bytes, long alignment) {
 
 PeBlock *acc2mncl_board_allocate(long bytes, long pes) {
   PeBlock *block = allocate(sizeof *block);
-  block->bytes = ceiling_divide(bytes, LOCAL_ALIGNMENT) * LOCAL_ALIGNMENT;
+  block->bytes = aligned_bytes(bytes);
   block->pes = pes;
   require_local_bytes(block->bytes);
   allocated_bytes += block->bytes;

@@ -43,7 +43,7 @@ enum {
 
 typedef struct {
   int direction;
-  acc2mncl_mncore_size below, above; /* the room for halos */
+  acc2mncl_mncore_size below, above; /* the room for halos, or the reach beyond a chunk */
   acc2mncl_mncore_size cells;
   long first;
 } acc2mncl_mncore_dimension;
@@ -95,6 +95,7 @@ typedef struct acc2mncl_mncore_kernel {
   const char *call;
   /* The kernel for one PE that holds all the data. Its blocks start at subscripts 0. */
   acc2mncl_mncore_entry *in_order;
+  _Bool runs_in_parts; /* its outermost loop takes its ends from the tile's direction 0 */
   /* A flat kernel as a nest over rows. Its further parameters, all long, are the flat counter at
      the first cell and the inner extents. */
   const struct acc2mncl_mncore_kernel *reshaped;

@@ -39,12 +39,33 @@ static void all_pairs(void) {
   }
 }
 
+static void filter(void) {
+#pragma acc parallel loop copyin(position) copy(pull)
+  for (int i = 0; i < BODIES; i += 100)
+    for (int j = 2; j < BODIES - 1; j++)
+      pull[i] += position[j - 2] * i - position[j + 1];
+}
+
+/* One PE takes the loop a part at a time. */
+static void histogram(const double *values) {
+  int bins[16] = {0};
+#pragma acc parallel loop copyin(values[:CELLS]) copy(bins)
+  for (int cell = 1; cell < CELLS; cell++) {
+#pragma acc atomic update
+    bins[(int)(values[cell] - values[cell - 1]) & 15]++;
+  }
+  for (int bin = 0; bin < 16; bin++)
+    printf("%d\n", bins[bin]);
+}
+
 int main(void) {
   fill(**field, CELLS);
   fill(position, BODIES);
   fill(pull, BODIES);
   stencil();
   all_pairs();
+  filter();
+  histogram(**field);
   show(**field, CELLS);
   show(pull, BODIES);
 }

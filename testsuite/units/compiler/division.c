@@ -90,7 +90,8 @@ Test(division, written_parts_are_kept_and_the_rest_chosen) {
 }
 
 Test(local_memory, a_large_stencil_is_cut_into_tiles_that_fit) {
-  const LocalArray arrays[] = {{8, {true, true}, {2, 2}, false}, {8, {true, true}, {0}, false}};
+  const LocalArray arrays[] = {{8, {true, true}, {2, 2}, false, 0},
+                               {8, {true, true}, {0}, false, 0}};
   const LocalDemand demand = {2, arrays, 0, 0};
   const long extents[] = {20000, 20000};
   Division division = divide_shape(2, extents[0], extents[1], 0);
@@ -101,7 +102,7 @@ Test(local_memory, a_large_stencil_is_cut_into_tiles_that_fit) {
 }
 
 Test(local_memory, a_whole_operand_that_is_too_large_is_refused) {
-  const LocalArray arrays[] = {{8, {true}, {0}, false}, {.fixed_bytes = 70000}};
+  const LocalArray arrays[] = {{8, {true}, {0}, false, 0}, {.fixed_bytes = 70000}};
   const long extents[] = {100000};
   Division division = divide_shape(1, extents[0], 0, 0);
   long chunk;
