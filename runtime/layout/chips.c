@@ -15,7 +15,7 @@ enum { KIB = 1024, MIB = KIB * KIB };
                 .addresses_global_memory = true,                                                   \
                 .has_complex = true},                                                              \
     .units = (cores), .workers = 1, .window_bytes = 32L * MIB, .staging_bytes = 2L * MIB,          \
-    .loads_pairs = true, .cycles_per_window_byte = 3.7, .bytes_per_row = 4, .bytes_per_task = 40   \
+    .loads_pairs = true, .cycles_per_window_byte = 3.7, .bytes_per_row = 4, .bytes_per_task = 56   \
   }
 
 #define MPPA(machine_name, description, clusters, memory, has_ddr_loads, link_cycles, ddr_cycles)  \

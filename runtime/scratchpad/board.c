@@ -1,7 +1,7 @@
 /* The window holds the mailboxes, a command list for each unit, the staging area, and buffers.
 
-   The host keeps a copy of each unit's records. A command takes the slot whose record began with
-   the same words, or else the next in turn, and carries only the words that differ. */
+   The host keeps a copy of each unit's records. A command takes the slot that last served the same
+   tile or kernel, or else the next in turn, and carries only the words that differ. */
 #include "runtime/scratchpad/board.h"
 
 #include "runtime/core/services.h"
@@ -23,6 +23,7 @@ enum {
 
 typedef struct {
   int first, words, count, next;
+  long keys[COPY_SLOTS];
 } Slots;
 
 typedef struct {
@@ -134,14 +135,14 @@ static void append_record(UnitState *state, Opcode command, int index, const uin
   }
 }
 
-static int choose_slot(const UnitState *state, Slots *slots, uint32_t first_word) {
-  for (int slot = 0; slot < slots->count; slot++) {
-    int index = slots->first + slot * slots->words;
-    if (state->is_known[index] && state->records[index] == first_word)
-      return index;
-  }
-  slots->next = (slots->next + 1) % slots->count;
-  return slots->first + slots->next * slots->words;
+static int choose_slot(Slots *slots, long key) {
+  int slot = 0;
+  while (slot < slots->count && slots->keys[slot] != key)
+    slot++;
+  if (slot == slots->count)
+    slot = slots->next = (slots->next + 1) % slots->count;
+  slots->keys[slot] = key;
+  return slots->first + slot * slots->words;
 }
 
 void add_copy(int unit, Opcode command, const Copy *copy) {
@@ -149,7 +150,8 @@ void add_copy(int unit, Opcode command, const Copy *copy) {
   uint32_t words[sizeof *copy / WORD];
   memcpy(words, copy, sizeof words);
   make_room(unit);
-  append_record(state, command, choose_slot(state, &state->copies, words[0]), words,
+  append_record(state, command,
+                choose_slot(&state->copies, (long)copy->local << COMMAND_BITS | command), words,
                 sizeof words / WORD);
   state->has_copies = true;
 }
@@ -179,8 +181,7 @@ void add_task(int unit, const Task *task, long bytes, double modelled_cycles) {
   uint32_t words[bytes / WORD];
   memcpy(words, task, bytes);
   make_room(unit);
-  append_record(state, COMMAND_RUN, choose_slot(state, &state->tasks, words[0]), words,
-                bytes / WORD);
+  append_record(state, COMMAND_RUN, choose_slot(&state->tasks, task->kernel), words, bytes / WORD);
   state->modelled_cycles += modelled_cycles;
 }
 
@@ -248,7 +249,7 @@ void load_program(const acc2mncl_program *program) {
   board.program = program;
 
   Slots copies = {.words = sizeof(Copy) / WORD, .count = COPY_SLOTS};
-  Slots tasks = {COPY_SLOTS * copies.words, program->task_bytes / WORD, TASK_SLOTS, 0};
+  Slots tasks = {.first = COPY_SLOTS * copies.words, program->task_bytes / WORD, TASK_SLOTS};
   memset(units, 0, board.chip->units * sizeof *units);
   for (int unit = 0; unit < board.chip->units; unit++) {
     units[unit].copies = copies;
