@@ -193,6 +193,26 @@ static bool find_gang_loop(Stmt **slot, void *found) {
   return true;
 }
 
+/* A gang's copy of a reduction variable starts afresh, which shows if the gang assigns or reads it.
+ */
+static void separate_reduction(Sharing *sharing, Symbol *symbol) {
+  Arena *arena = sharing->unit->arena;
+  Region *region = sharing->region;
+  Operator op = declared_reduction(region->directive, symbol);
+  if (op == OP_NONE || !is_arithmetic(symbol->type) ||
+      reduction_operator(region->body, symbol) == op)
+    return;
+  Symbol *own = twin_of(arena, symbol);
+  rename_symbol(arena, &region->body, symbol, own);
+  add_implicit_clause(arena, region->directive, CLAUSE_REDUCTION, own)->op = op;
+  bool is_idempotent = op != OP_ADD && op != OP_MULTIPLY && op != OP_BIT_XOR;
+  Expr *start = is_idempotent ? new_variable(arena, symbol) : new_integer(arena, op == OP_MULTIPLY);
+  Stmt *merge = new_store(
+      arena, symbol, new_binary(arena, op, new_variable(arena, symbol), new_variable(arena, own)));
+  region->body =
+      new_sequence(arena, new_sequence(arena, new_declare(arena, own, start), region->body), merge);
+}
+
 /* With no gang loop every gang runs the whole region, which reductions and atomics can observe. */
 static void repeat_for_gangs(Sharing *sharing) {
   Arena *arena = sharing->unit->arena;
@@ -232,6 +252,8 @@ static void assign_attributes(Sharing *sharing) {
     /* The host hands one region's value on to the next. */
     (*symbol)->read_by_host |= first_use(arena, region->body, *symbol) == USE_READS;
   }
+  EACH (symbol, used)
+    separate_reduction(sharing, *symbol);
   repeat_for_gangs(sharing);
   EACH (symbol, used)
     if (is_record((*symbol)->type) && !(*symbol)->constant &&

@@ -149,6 +149,15 @@ static void take_advance_from_body(Arena *arena, Stmt *loop) {
   body->block.count--;
 }
 
+/* Unsigned bounds near 2^63 or above would change their order when made signed. */
+static bool fits_signed_counter(const Range *range) {
+  long first = 0, last = 0;
+  is_constant(range->first, &first);
+  is_constant(range->last, &last);
+  return !is_unsigned(range->counter->type) ||
+         (first >= -1 && last >= -1 && first < 1L << 62 && last < 1L << 62);
+}
+
 /* `for (p = start; p < end; p++)` counts the elements between the two. */
 static void count_pointer_loop(const Counting *counting, Stmt **slot, Symbol *pointer) {
   Arena *arena = counting->unit->arena;
@@ -209,7 +218,7 @@ static void count_loop(const Counting *counting, Stmt **slot) {
   Stmt *leave = range.step && !countdown ? early_exit(arena, loop->repeat.condition, &range) : NULL;
   if (!range.step || !is_integer(range.first->type) || has_side_effects(range.first) ||
       (countdown ? !range.declares : !leave && !read_test(arena, loop->repeat.condition, &range)) ||
-      !is_invariant(counting, loop, range.last, range.counter) ||
+      !fits_signed_counter(&range) || !is_invariant(counting, loop, range.last, range.counter) ||
       !is_invariant(counting, loop, range.step, range.counter) ||
       contains_symbol(assigned_symbols(arena, loop->repeat.body), range.counter))
     return;
