@@ -2,6 +2,7 @@
 
 #include "ir/type.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { FIXED_MARGIN = 6, FIXED_WIDTH = 72, FREE_WIDTH = 100, DEEPEST_INDENT = 24 };
@@ -12,9 +13,11 @@ typedef struct {
   char quote;
 } Break;
 
-/* Prefers the last space outside constants. `quote` is that of a constant that is already open. */
+/* Prefers the last of the spaces that are in fewest brackets. `quote` is that of a constant that is
+ * already open. */
 static Break find_break(const char *text, int room, char quote) {
   Break last = {0}, at_space = {0};
+  int depth = 0, depth_at_space = INT_MAX;
   for (int index = 0; index < room; index++) {
     if (!text[index])
       return (Break){index, 0};
@@ -22,8 +25,11 @@ static Break find_break(const char *text, int room, char quote) {
                             (text[index] == '\'' || text[index] == '"');
     if (!is_doubled_quote)
       last = (Break){index, quote};
-    if (!quote && text[index] == ' ' && index > room / 4)
+    if (!quote && text[index] == ' ' && index > room / 3 && depth <= depth_at_space) {
       at_space = last;
+      depth_at_space = depth;
+    }
+    depth += quote ? 0 : (strchr("([", text[index]) != NULL) - (strchr(")]", text[index]) != NULL);
     if (quote ? text[index] == quote : text[index] == '\'' || text[index] == '"')
       quote = quote ? 0 : text[index];
   }

@@ -26,7 +26,7 @@ void open_nest(Lowering *lowering, Nest *nest, const Value *shape) {
     if (!extent)
       REFUSE(lowering, "the last extent of an assumed-size array is not known");
     const Type *type = common_type(extent->type, basic_type(TYPE_INT));
-    const char *name = format(lowering->arena, "i%d", dimension + 1);
+    const char *name = format(lowering->arena, "dim%d", dimension + 1);
     nest->counters[dimension] =
         new_variable(lowering->arena, new_local(lowering->arena, name, type, lowering->at));
   }

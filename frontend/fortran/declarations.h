@@ -83,6 +83,7 @@ struct Scope {
   TypeSpec implicit['z' - 'a' + 1];
   Groups commons, operators;
   Strings equivalences; /* as the dump lists them */
+  bool saves_all;       /* it has a `save` without a list, which the dump does not show */
   LIST(Mark) marks;
   Strings record; /* its lines of the dump, but for entities, children and code */
   int indent;
@@ -117,6 +118,7 @@ Entity *imply_entity(Arena *arena, Scope *scope, const char *name);
 const Group *find_group(Groups groups, const char *name);
 bool has_attribute(const Entity *entity, const char *word);
 bool is_variable(const Entity *entity);
+bool is_saved(const Entity *entity);
 bool is_equivalenced(const Entity *entity);
 bool same_entity(const Entity *first, const Entity *second);
 

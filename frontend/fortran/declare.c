@@ -1,5 +1,6 @@
-/* `declare`, which has no place among the executable statements, is carried out where its variables
-   begin and end: around a procedure's body, or at `allocate`. For modules, see module_text.c. */
+/* Device data that begins and ends with a variable. `declare` has no place among the executable
+   statements, so it is carried out around a procedure's body, or at `allocate`. For a module's, see
+   module_text.c. */
 #include "frontend/fortran/pieces.h"
 
 #include <string.h>
@@ -14,11 +15,6 @@ static const Entity *named_entity(Cutter *cutter, const Scope *scope, const char
   return find_entity(scope, lower_case_name(cutter->arena, text));
 }
 
-static bool is_static(const Entity *entity) {
-  return entity && (has_attribute(entity, "EXPLICIT-SAVE") ||
-                    has_attribute(entity, "IMPLICIT-SAVE") || has_attribute(entity, "IN-COMMON"));
-}
-
 /* The directive with only its static variables, which outlive the procedure, or only the others. */
 static Directive *select_items(Cutter *cutter, const Statement *declare, bool wants_static) {
   const Directive *written = declare->parsed.directive;
@@ -31,8 +27,8 @@ static Directive *select_items(Cutter *cutter, const Statement *declare, bool wa
         each->kind != CLAUSE_COPY && each->kind != CLAUSE_COPYOUT && each->kind != CLAUSE_PRESENT;
     EACH (item, each->items) {
       const char *text = item->designator.text;
-      bool lasts = can_last && (*text == '/' ||
-                                is_static(named_entity(cutter, declare->procedure->scope, text)));
+      const Entity *variable = named_entity(cutter, declare->procedure->scope, text);
+      bool lasts = can_last && (*text == '/' || (variable && is_saved(variable)));
       if (lasts == wants_static)
         APPEND(cutter->arena, clause.items, *item);
     }
@@ -78,7 +74,8 @@ static void follow_allocation(Cutter *cutter, const Statement *place, const char
       arena, Directive, is_allocation ? DIRECTIVE_ENTER_DATA : DIRECTIVE_EXIT_DATA, at,
       .text = format(
           arena, is_allocation ? "enter data create(%s)" : "exit data delete(%s) finalize", name));
-  Clause clause = {is_allocation ? CLAUSE_CREATE : CLAUSE_DELETE, .at = at};
+  Clause clause = {is_allocation ? CLAUSE_CREATE : CLAUSE_DELETE, at,
+                   .modifiers = is_allocation ? 0 : MODIFIER_IMPLICIT};
   APPEND(arena, clause.items, (Item){at, .designator.text = name});
   APPEND(arena, directive->clauses, clause);
   if (!is_allocation)
@@ -86,16 +83,41 @@ static void follow_allocation(Cutter *cutter, const Statement *place, const char
   add_directive(cutter, place, PIECE_DIRECTIVE, directive, statement_scope(place));
 }
 
-static void close_declares(Cutter *cutter, const Statement *place) {
+static bool names_in(const Procedure *procedure, DirectiveKind kind, const Entity *variable) {
+  for (const Statement *each = procedure->first; each < procedure->contains; each++)
+    if (is_directive(each, kind) && names_item(each->parsed.directive, variable->name))
+      return true;
+  return false;
+}
+
+/* A copy that outlived its variable would pass for that of the next one at the same address. */
+static Entities dying_variables(Cutter *cutter, const Procedure *procedure) {
+  Entities dying = {0};
+  if (procedure->kind == PROCEDURE_PROGRAM)
+    return dying;
+  EACH (each, procedure->scope->entities) {
+    Entity *entity = *each;
+    if (!is_variable(entity) || is_saved(entity) || entity->module ||
+        has_attribute(entity, "DUMMY") || has_attribute(entity, "RESULT") ||
+        has_attribute(entity, "POINTER"))
+      continue;
+    if ((has_attribute(entity, "ALLOCATABLE") && is_declared(&cutter->file->library, entity)) ||
+        (names_in(procedure, DIRECTIVE_ENTER_DATA, entity) &&
+         !names_in(procedure, DIRECTIVE_EXIT_DATA, entity)))
+      APPEND(cutter->arena, dying, entity);
+  }
+  return dying;
+}
+
+static void end_procedure(Cutter *cutter, const Statement *place) {
   const Procedure *procedure = place->procedure;
   if (procedure->end->label)
     add_statement_at(&cutter->host, place, procedure->end->label, "continue");
   if (cutter->exit_label)
     add_statement_at(&cutter->host, place, cutter->exit_label, "continue");
-  EACH (entity, procedure->scope->entities)
-    if (has_attribute(*entity, "ALLOCATABLE") && !is_static(*entity) && !(*entity)->module &&
-        !has_attribute(*entity, "DUMMY") && is_declared(&cutter->file->library, *entity))
-      follow_allocation(cutter, place, (*entity)->name, false);
+  EACH (variable, cutter->dying)
+    follow_allocation(cutter, place, (*variable)->name, false);
+  cutter->dying.count = 0;
   for (; cutter->open_declares; cutter->open_declares--)
     add_piece(&cutter->host, place, (Piece){PIECE_END, .function = procedure->name});
   cutter->exit_label = 0;
@@ -110,20 +132,23 @@ bool write_declare_scope(Cutter *cutter, const Statement *statement) {
     return false;
   if (statement == procedure->first)
     cutter->first_executable = first_executable(procedure);
-  if (statement == cutter->first_executable)
+  if (statement == cutter->first_executable) {
     open_declares(cutter, statement);
-  if (!cutter->open_declares)
+    cutter->dying = dying_variables(cutter, procedure);
+  }
+  if (!cutter->open_declares && !cutter->dying.count)
     return false;
   if (statement == procedure->contains)
-    close_declares(cutter, statement);
+    end_procedure(cutter, statement);
   const char *text = statement->text, *action = governed_text(text);
   bool returns =
       statement->role == ROLE_ACTION && starts_with(action, "return") && !assignment_sign(action);
-  if ((returns && strcmp(action, "return") != 0) ||
-      (statement->role == ROLE_SPECIFICATION && starts_with(text, "entry")))
+  bool is_alternate = returns && strcmp(action, "return") != 0;
+  if (cutter->open_declares &&
+      (is_alternate || (statement->role == ROLE_SPECIFICATION && starts_with(text, "entry"))))
     report_error(cutter->file->unit->diagnostics, statement->positions[0],
                  "a procedure with `declare` cannot have entries or alternate returns");
-  if (!returns)
+  if (!returns || is_alternate)
     return false;
   cutter->exit_label = cutter->exit_label ? cutter->exit_label : unused_label(procedure);
   drop_statements(&cutter->host, statement, statement);

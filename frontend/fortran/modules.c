@@ -15,14 +15,6 @@ static const char *export_name(Arena *arena, const char *module) {
   return format(arena, "acc2mncl_in_%.51s", module);
 }
 
-static bool names_item(const Directive *directive, const char *name) {
-  EACH (clause, directive->clauses)
-    EACH (item, clause->items)
-      if (strcasecmp(item->designator.text, name) == 0)
-        return true;
-  return false;
-}
-
 static Directive *routine_directive(const Source *source, const char *name) {
   EACH (statement, source->statements) {
     if (!is_directive(statement, DIRECTIVE_ROUTINE))

@@ -156,14 +156,13 @@ static bool close_loops(Cutter *cutter, int label) {
   return cutter->open_labels.count < count;
 }
 
-/* After an error in a region whose end is not known, the rest of its procedure is passed over. */
+/* If a region cannot be parsed, its statements pass for the host's, so that later ones are read. */
 static const Statement *cut_region(Cutter *cutter, const Statement *directive) {
   Job job = {.written = directive->parsed.directive};
   if (run_job(cutter, &job, directive, statement_scope(directive), lower_region))
     write_region(cutter, directive, &job);
-  const Statement *last = job.last ? job.last : directive->procedure->contains - 1;
-  if (!job.last)
-    cutter->open_constructs.count = 0;
+  const Statement *last = job.last ? job.last : directive;
+  cutter->has_unparsed_region |= !job.last;
   drop_statements(&cutter->host, directive, last);
   for (const Statement *each = directive; each <= last; each++) {
     cutter->is_in_region[each - cutter->source->statements.items] = true;
@@ -177,6 +176,8 @@ static void close_construct(Cutter *cutter, const Statement *end) {
   DirectiveKind kind = end->parsed.directive->kind;
   int count = cutter->open_constructs.count;
   const Statement *begin = count ? cutter->open_constructs.items[count - 1] : NULL;
+  if (is_compute_construct(kind) && cutter->has_unparsed_region)
+    return;
   if (!begin || !is_directive(begin, kind)) {
     report_error(cutter->file->unit->diagnostics, end->positions[0],
                  "no `%s` construct is open here", directive_name(kind));

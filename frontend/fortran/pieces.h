@@ -12,11 +12,13 @@ typedef struct {
   HostText host;
   LIST(const Statement *) open_constructs; /* data and host_data */
   LIST(int) open_labels;                   /* that end the host's loops */
-  bool *is_in_region;                      /* for each statement */
+  bool has_unparsed_region;
+  bool *is_in_region; /* for each statement */
 
-  /* While a procedure's `declare` directives last, `return` jumps to where they end. */
+  /* If a procedure's device data ends with it, `return` jumps to where that happens. */
   const Statement *first_executable;
   int open_declares, exit_label;
+  Entities dying;
 } Cutter;
 
 /* pieces.c */

@@ -31,6 +31,10 @@ void attach_scopes(Source *source, const Scope *root) {
     if (procedure->scope && procedure->kind == PROCEDURE_MODULE)
       claim_entities(procedure->scope);
   }
+  EACH (statement, source->statements)
+    if (statement->role == ROLE_SPECIFICATION && statement->procedure->scope &&
+        strcmp(statement->text, "save") == 0)
+      statement->procedure->scope->saves_all = true;
 }
 
 Scope *statement_scope(const Statement *statement) {
@@ -139,4 +143,10 @@ bool same_entity(const Entity *first, const Entity *second) {
   return first == second ||
          (first->module && second->module && strcmp(first->module, second->module) == 0 &&
           strcmp(first->original, second->original) == 0);
+}
+
+bool is_saved(const Entity *entity) {
+  return has_attribute(entity, "EXPLICIT-SAVE") || has_attribute(entity, "IMPLICIT-SAVE") ||
+         has_attribute(entity, "DATA") || has_attribute(entity, "IN-COMMON") ||
+         (entity->scope->saves_all && !has_attribute(entity, "DUMMY"));
 }

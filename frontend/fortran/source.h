@@ -92,6 +92,7 @@ bool mentions_name(const char *text, const char *name);
 int terminal_label(const char *text);
 
 bool is_directive(const Statement *statement, DirectiveKind kind);
+bool names_item(const Directive *directive, const char *name);
 bool changes_allocation(const Statement *statement);
 
 #endif

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -91,4 +92,12 @@ char *lower_case_name(Arena *arena, const char *text) {
   for (char *letter = name; *letter; letter++)
     *letter = (char)tolower((unsigned char)*letter);
   return name;
+}
+
+bool names_item(const Directive *directive, const char *name) {
+  EACH (clause, directive->clauses)
+    EACH (item, clause->items)
+      if (strcasecmp(item->designator.text, name) == 0)
+        return true;
+  return false;
 }

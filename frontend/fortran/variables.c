@@ -119,11 +119,6 @@ Value *declare_local(Lowering *lowering, const Entity *entity) {
   return local;
 }
 
-static bool is_saved(const Entity *entity) {
-  return has_attribute(entity, "EXPLICIT-SAVE") || has_attribute(entity, "IMPLICIT-SAVE") ||
-         has_attribute(entity, "DATA");
-}
-
 /* A saved variable with a value is taken as a constant; `assign` refuses any store to it. */
 static Value *declare_in_frame(Lowering *lowering, Frame *frame, Entity *entity) {
   if (is_saved(entity) && entity->value && !assigns_name(lowering->body->actions, entity->name) &&

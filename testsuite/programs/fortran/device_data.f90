@@ -58,6 +58,8 @@ program device_data
   call add_one(b, .false.)
   if (b(1) /= 5 .or. acc_is_present(b)) error stop 'declare ends at each return'
 
+  if (total_of(1.0) /= 8 .or. total_of(2.0) /= 16) error stop 'a local variable takes its copy with it'
+
   !$acc set device_num(0) default_async(3)
   call acc_get_property_string(0, acc_get_device_type(), acc_property_name, name)
   if (name == '' .or. acc_get_default_async() /= 3) error stop 'set and properties'
@@ -74,6 +76,15 @@ contains
     x = 2 * x
     !$acc end kernels
   end subroutine
+
+  real function total_of(value)
+    real :: value, local(8)
+    local = value
+    !$acc enter data copyin(local)
+    !$acc kernels present(local)
+    total_of = sum(local)
+    !$acc end kernels
+  end function
 
   subroutine add_one(x, leaves_early)
     real :: x(:)

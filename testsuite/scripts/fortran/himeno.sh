@@ -1,0 +1,12 @@
+#!/bin/bash
+# Himeno is divided alike and moves the same bytes in both languages.
+for target in mncore epiphany; do
+  for source in himeno.c himeno.f90; do
+    wrapper=$([[ $source == *.c ]] && echo cc || echo fc)
+    "acc2mncl-$wrapper" --target=$target --info "$ROOT/examples/$source" -o program 2>$source.info
+    ACC2MNCL_STATS=$source.json ./program >/dev/null
+    grep -v modelled_cycles $source.json >$source.counts
+  done
+  grep -q '"halo": [1-9]' himeno.c.counts
+  diff himeno.c.counts himeno.f90.counts
+done
