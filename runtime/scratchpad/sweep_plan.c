@@ -102,7 +102,7 @@ static double fixed_bytes(const SweepPlan *plan, const Box *shape) {
 
 /* In a large arena, shorter chunks would spend their time on the carried variables. */
 static long shortest_chunk(const SweepPlan *plan) {
-  enum { ROOM_PER_TRIP = 32768 };
+  enum { ROOM_PER_TRIP = 65536 };
   return lesser(box_width(&plan->space, loop_axis(plan)),
                 greater(1, (plan->room.end - plan->room.first) / ROOM_PER_TRIP));
 }
