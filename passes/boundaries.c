@@ -61,6 +61,27 @@ typedef struct {
   Pins pins;
 } Part;
 
+/* Bit n is set if the subscript moves with axis n. */
+static unsigned axes_in(const Nest *nest, const Subscript *subscript, int axis_count) {
+  unsigned axes = 0;
+  for (int axis = 0; axis < axis_count; axis++)
+    axes |= (unsigned)has_atom(subscript->value, nest->loops.items[axis]->counter) << axis;
+  return axes;
+}
+
+/* No layout holds both `a[i][j]` and `a[j][i]` where they are computed. */
+static bool store_crosswise(const Part *first, const Part *second, int axis_count) {
+  const Access *left = first_store(first->nest), *right = first_store(second->nest);
+  if (!left || !right || left->pointer != right->pointer ||
+      left->subscripts.count != right->subscripts.count)
+    return false;
+  for (int index = 0; index < left->subscripts.count; index++)
+    if (axes_in(first->nest, &left->subscripts.items[index], axis_count) !=
+        axes_in(second->nest, &right->subscripts.items[index], axis_count))
+      return true;
+  return false;
+}
+
 /* Near rows of an array of unknown extent are more likely components, which stay together. */
 static bool belong_together(const Part *first, const Part *second) {
   if (first->pins.count != second->pins.count)
@@ -113,7 +134,8 @@ Stmts bodies_by_boundary(Arena *arena, const Kernel *kernel, ShapeHints hints) {
       trial.body = body_of(arena, declarations, (Stmts){entry, 1});
       Nest *nest = analyse_kernel(arena, &trial, hints);
       Part part = {nest, pins_of(nest, &trial)};
-      if (run.count && !belong_together(&leader, &part)) {
+      if (run.count && (!belong_together(&leader, &part) ||
+                        store_crosswise(&leader, &part, kernel->axes.count))) {
         APPEND(arena, bodies, body_of(arena, declarations, run));
         run = (Stmts){0};
       }

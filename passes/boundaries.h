@@ -15,7 +15,7 @@ typedef LIST(Pin) Pins;
 
 Pins pins_of(Nest *nest, const Kernel *kernel);
 /* The bodies of the kernels into which this one should split, because its statements store to
-   different rows; or just its own. */
+   different rows or along different axes; or just its own. */
 Stmts bodies_by_boundary(Arena *arena, const Kernel *kernel, ShapeHints hints);
 
 #endif

@@ -4,7 +4,7 @@
 #include "ir/walk.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/effects.h"
-#include "passes/flat_loops.h"
+#include "passes/axes.h"
 #include "passes/kernel_nest.h"
 #include "passes/needs.h"
 #include "passes/operands.h"
@@ -170,6 +170,7 @@ static void summarise(const Summariser *summariser, Kernel *kernel, Stmts *contr
   Arena *arena = summariser->unit->arena;
   ShapeHints hints = hints_for(summariser, kernel);
   unflatten_loop(arena, kernel, hints);
+  rebase_counters(arena, kernel);
   Nest *nest = analyse_kernel(arena, kernel, hints);
   bound_loops(nest, kernel);
   Stmt **body = &nest->root;
