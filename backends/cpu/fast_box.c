@@ -72,6 +72,8 @@ static Form choose_form(FastPlan *plan) {
 const FastPlan *plan_fast_box(Unit *unit, const Kernel *kernel) {
   Arena *arena = unit->arena;
   FastPlan *plan = NEW(arena, FastPlan, unit, kernel, .lane_bytes = WIDEST_LANE_BYTES);
+  if (unit->machine->local_bytes && !kernel->fallback_reason)
+    plan->plain_use = PLAIN_RARELY;
   if (!suits_vectors(unit, kernel))
     return plan;
   int last = kernel->axes.count - 1;

@@ -1,14 +1,17 @@
 /* The form for bodies without loops. A row is run as whole vectors that start where the stored
-   array's do, with one masked vector at each end in place of scalar remainder loops. */
+   array's do, with no scalar remainder. A vector that sticks out at either end is moved inwards if
+   iterations may be repeated, and is masked otherwise. */
 #include "backends/cpu/accesses.h"
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "passes/analysis/effects.h"
 
 typedef struct {
   const BoxFunction *function;
   const FastPlan *plan;
-  const char *lanes, *lane, *start;
+  const char *lanes, *lane, *low, *high, *may_repeat;
+  Strings lane_shares;
   const char *lane_type; /* as wide as the data, so that masks need no conversion */
 } Row;
 
@@ -59,13 +62,6 @@ static void handle_periods(BoxFunction *function, const FastPlan *plan) {
         require_one_turn(function, dimension);
 }
 
-static void open_lane_loop(const Row *row) {
-  Printer *printer = row->function->printer;
-  print_line(printer, "ACC2MNCL_VECTOR_LOOP(%s)", row->lanes);
-  print_line(printer, "for (%s %s = 0; %s < %s; %s++) {", row->lane_type, row->lane, row->lane,
-             row->lanes, row->lane);
-}
-
 /* An access that walks along memory and whose address is known before the row starts, or NULL. */
 static const Expr *leading_access(const FastPlan *plan) {
   Arena *arena = plan->unit->arena;
@@ -86,46 +82,90 @@ static const Expr *leading_access(const FastPlan *plan) {
   return NULL;
 }
 
-static void print_start(const Row *row, const char *low, const char *high) {
+static const char *first_vector(const Row *row) {
   Printer *printer = row->function->printer;
   const FastPlan *plan = row->plan;
   const Expr *leader = leading_access(plan);
-  if (!leader) {
-    print_line(printer, "long %s = %s;", row->start, low);
-    return;
-  }
-  bind_name(printer, plan->lanes.position, low);
-  print_line(printer, "long %s = %s - acc2mncl_lead(&%s, %s, %s, %ld, %s - %s);", row->start, low,
-             expr_text(printer, lowered_expr(plan, leader)),
-             symbol_name(printer, operand_of(plan, leader)->pointer), row->lanes,
-             type_size(leader->type), high, low);
+  if (!leader)
+    return row->low;
+  bind_name(printer, plan->lanes.position, row->low);
+  return format(printer_arena(printer), "%s - acc2mncl_lead(&%s, %s, %s, %ld, %s - %s)", row->low,
+                expr_text(printer, lowered_expr(plan, leader)),
+                symbol_name(printer, operand_of(plan, leader)->pointer), row->lanes,
+                type_size(leader->type), row->high, row->low);
 }
 
-static void print_row(const Row *row) {
+/* Shares are copied in and out unconditionally, so that compilers keep them in registers. */
+static void print_vector(const Row *row, const char *is_inside, const char *is_counted) {
   Printer *printer = row->function->printer;
   const FastPlan *plan = row->plan;
+  print_line(printer, "ACC2MNCL_VECTOR_LOOP(%s)", row->lanes);
+  print_line(printer, "for (%s %s = 0; %s < %s; %s++) {", row->lane_type, row->lane, row->lane,
+             row->lanes, row->lane);
+  EACH (share, plan->shares)
+    print_line(printer, "%s = %s;",
+               declaration_text(printer, share->share->type, declare_name(printer, share->share)),
+               row->lane_shares.items[share - plan->shares.items]);
+  bool may_continue = plan->shares.count && jumps_of(plan->unit->arena, plan->body);
+  if (is_inside)
+    print_line(printer, "if (%s) {", is_inside);
+  if (may_continue)
+    print_line(printer, "do {");
+  print_lowered(printer, plan, plan->body);
+  if (may_continue)
+    print_line(printer, "} while (0);");
+  close_braces(printer, is_inside != NULL);
+  EACH (share, plan->shares) {
+    const char *kept = row->lane_shares.items[share - plan->shares.items];
+    const char *name = symbol_name(printer, share->share);
+    if (is_counted)
+      print_line(printer, "%s = %s ? %s : %s;", kept, is_counted, name, kept);
+    else
+      print_line(printer, "%s = %s;", kept, name);
+  }
+  print_line(printer, "}");
+}
+
+/* Whether a second run of an iteration stores the same again, unless operands overlap. */
+static bool is_repeatable(const Kernel *kernel) {
+  bool stores = false;
+  EACH (operand, kernel->operands) {
+    if (operand->flags & OPERAND_READ && operand->flags & OPERAND_WRITTEN)
+      return false;
+    stores |= operand->flags & OPERAND_WRITTEN;
+  }
+  return stores;
+}
+
+static void print_row(Row *row) {
+  Printer *printer = row->function->printer;
+  Arena *arena = printer_arena(printer);
+  const FastPlan *plan = row->plan;
+  const char *counter = plan->lanes.range->counter->name, *lanes = row->lanes;
   const char *low = print_axis_end(row->function, plan->lanes.axis, true, basic_type(TYPE_LONG));
   const char *high = print_axis_end(row->function, plan->lanes.axis, false, basic_type(TYPE_LONG));
-  const char *start = row->start, *lanes = row->lanes;
-  print_start(row, low, high);
+  row->low = low, row->high = high;
+  const char *next = fresh_name(printer, "%s_next", counter), *start = next, *is_new = NULL;
+  print_line(printer, "for (long %s = %s; %s <= %s; %s += %s) {", next, first_vector(row), next,
+             high, next, lanes);
+  if (is_repeatable(plan->kernel)) {
+    start = fresh_name(printer, "%s_start", counter);
+    print_line(printer, "long %s = acc2mncl_move_inside(%s, %s, %s + 1 - %s, %s);", start, next,
+               low, high, lanes, row->may_repeat);
+    is_new = format(arena, "(unsigned %s)(%s + (%s)(%s - %s)) < %s", row->lane_type, row->lane,
+                    row->lane_type, start, next, lanes);
+  }
   bind_sweep(printer, &plan->lanes, start, row->lane);
-  print_line(printer, "for (;; %s += %s) {", start, lanes);
-  print_line(printer, "for (; %s >= %s && %s + %s <= %s + 1; %s += %s) {", start, low, start, lanes,
-             high, start, lanes);
-  open_lane_loop(row);
-  print_lowered(printer, plan, plan->body);
-  close_braces(printer, 2);
-  print_line(printer, "if (%s > %s) {", start, high);
-  print_line(printer, "break;");
-  print_line(printer, "}");
+  print_line(printer, "if (__builtin_expect(%s >= %s && %s <= %s + 1 - %s, 1)) {", start, low,
+             start, high, lanes);
+  print_vector(row, NULL, is_new);
+  print_line(printer, "} else {");
   const char *from = fresh_name(printer, "from"), *to = fresh_name(printer, "to");
   print_line(printer, "%s %s = %s < %s ? %s - %s : 0, %s = %s - %s < %s ? %s - %s : %s;",
              row->lane_type, from, start, low, low, start, to, high, start, lanes, high, start,
              lanes);
-  open_lane_loop(row);
-  print_line(printer, "if ((%s >= %s) & (%s <= %s)) {", row->lane, from, row->lane, to);
-  print_lowered(printer, plan, plan->body);
-  close_braces(printer, 3);
+  print_vector(row, format(arena, "(%s >= %s) & (%s <= %s)", row->lane, from, row->lane, to), NULL);
+  close_braces(printer, 2);
 }
 
 static void print_each_lane(const Row *row, const char *statement) {
@@ -146,12 +186,15 @@ void print_lanes(BoxFunction *function, const FastPlan *plan) {
   Row row = {.function = function, plan, .lane_type = plan->lane_bytes == 8 ? "long" : "int"};
   row.lanes = fresh_name(printer, "LANES");
   row.lane = fresh_name(printer, "lane");
-  row.start = fresh_name(printer, "%s_start", counter);
+  row.may_repeat = fresh_name(printer, "may_repeat");
+  if (is_repeatable(plan->kernel))
+    print_line(printer, "_Bool %s = %s->may_repeat;", row.may_repeat, function->box);
   print_line(printer, "enum { %s = ACC2MNCL_VECTOR_BYTES / %ld };", row.lanes, plan->lane_bytes);
   EACH (share, plan->shares) {
     const char *name = fresh_name(printer, "%s_lanes", share->share->name);
     print_line(printer, "%s[%s];", declaration_text(printer, share->share->type, name), row.lanes);
-    bind_name(printer, share->share, format(arena, "%s[%s]", name, row.lane));
+    APPEND(arena, row.lane_shares, format(arena, "%s[%s]", name, row.lane));
+    bind_name(printer, share->share, row.lane_shares.items[row.lane_shares.count - 1]);
     print_each_lane(&row, format(arena, "%s = %s", symbol_name(printer, share->share),
                                  expr_text(printer, share->start)));
   }

@@ -14,6 +14,7 @@ typedef struct {
   Buffer buffer;
   Block block; /* empty if the memory is the host's */
   long users, holds;
+  bool is_populated;
 } Allocation;
 
 Device device;
@@ -80,6 +81,14 @@ Buffer *borrow_buffer(const char *name, Interval host) {
   Buffer *buffer = &new_allocation(name, (char *)host.first, interval_bytes(host))->buffer;
   buffer->is_borrowed = true;
   return buffer;
+}
+
+void prepare_buffer(Buffer *buffer, size_t bytes) {
+  Allocation *allocation = allocation_of(buffer);
+  if (allocation->is_populated || bytes < buffer->bytes / 2)
+    return;
+  allocation->is_populated = true;
+  populate_block(allocation->block, buffer->bytes);
 }
 
 void hold_buffer(Buffer *buffer) {
@@ -161,6 +170,7 @@ void define_all_buffers(void) {
 
 void write_device(Buffer *buffer, char *address, const void *source, size_t bytes) {
   claim_bytes(buffer, address, bytes, INTENT_OVERWRITE);
+  prepare_buffer(buffer, bytes);
   copy_bytes(address, source, bytes);
   core_counts.to_device_bytes += (long)bytes;
 }

@@ -27,6 +27,10 @@ void unlock_runtime(void);
 /* The first unit picks the target, and the others must agree. */
 void open_device(const acc2mncl_unit *unit, Site site);
 void drain_device(void);
+/* True once for each kernel, so that a warning about it is not repeated. */
+bool is_first_notice(const acc2mncl_kernel *kernel);
+/* A warning, or an error if the unit requires offloading. */
+void report_fallback(const acc2mncl_unit *unit, const acc2mncl_kernel *kernel, const char *reason);
 
 /* Returns NULL if memory has run out. The buffer starts `skew` bytes after a cache line. */
 Buffer *create_buffer(const char *name, size_t bytes, size_t skew);

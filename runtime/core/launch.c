@@ -122,20 +122,24 @@ static void locate_operands(const acc2mncl_call *call, const Pointer *pointers, 
   }
 }
 
-static void report_fallback(const acc2mncl_scope *scope, const acc2mncl_kernel *kernel,
-                            const char *reason) {
+bool is_first_notice(const acc2mncl_kernel *kernel) {
   static Warned *warned;
-  if (scope->unit->require_offload)
-    fail_at(kernel->file, kernel->line, "this loop cannot run on %s: %s", device.machine->name,
-            reason);
   Warned *entry;
   HASH_FIND_PTR(warned, &kernel, entry);
   if (entry)
-    return;
+    return false;
   entry = allocate(sizeof *entry);
   entry->kernel = kernel;
   HASH_ADD_PTR(warned, kernel, entry);
-  warn_at(kernel->file, kernel->line, "this loop runs on the host: %s", reason);
+  return true;
+}
+
+void report_fallback(const acc2mncl_unit *unit, const acc2mncl_kernel *kernel, const char *reason) {
+  if (unit->require_offload)
+    fail_at(kernel->file, kernel->line, "this loop cannot run on %s: %s", device.machine->name,
+            reason);
+  if (is_first_notice(kernel))
+    warn_at(kernel->file, kernel->line, "this loop runs on the host: %s", reason);
 }
 
 static void fall_back(acc2mncl_scope *scope, const Launch *launch) {
@@ -164,7 +168,7 @@ static bool offer_to_target(const acc2mncl_scope *scope, const Launch *launch,
     snprintf(text, sizeof text, "'%s' is not on the device and its extent is unknown", stranded);
   const char *refusal = stranded ? text : device.target->run(launch);
   if (refusal)
-    report_fallback(scope, kernel, refusal);
+    report_fallback(scope->unit, kernel, refusal);
   return !refusal;
 }
 
@@ -187,6 +191,7 @@ static void run_call(acc2mncl_scope *scope, acc2mncl_call *call, void *const *pa
   locate_operands(call, pointers, locations, touched);
   if (kernel->is_speculative && !speculation_holds(call, touched))
     call->box.in_order = true;
+  call->box.may_repeat = has_distinct_operands(call);
   Launch launch = {call, locations, partials};
   if (scope->is_on_host) {
     run_on_threads(&launch, PLACE_HOST_DEVICE);

@@ -4,15 +4,19 @@
 #include "runtime/core/memory.h"
 
 #include "runtime/core/services.h"
+#include "runtime/layout/box.h"
 
+#include <omp.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 
 enum {
   HUGE_PAGE_BYTES = 2 << 20,
-  LARGE_BLOCK_BYTES = 1 << 20,
+  PAGE_BYTES = 4096,
+  LARGE_BLOCK_BYTES = 4 << 20,
   LARGEST_PANEL_BYTES = 64 << 20,
   STAGGER_BYTES = 8192 + 9 * CACHE_LINE_BYTES,
   STAGGER_COUNT = 32,
@@ -29,10 +33,8 @@ static char *align_up(void *address, size_t alignment) {
   return (char *)address + (-(uintptr_t)address & (alignment - 1));
 }
 
-static Block allocate_large_block(size_t bytes) {
-  static unsigned count;
-  size_t stagger = count++ % STAGGER_COUNT * STAGGER_BYTES;
-  size_t mapped = bytes + stagger + 2 * HUGE_PAGE_BYTES;
+static Block allocate_large_block(size_t bytes, size_t stagger) {
+  size_t mapped = bytes + stagger + 2L * HUGE_PAGE_BYTES;
   void *pages = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED)
     return (Block){0};
@@ -41,19 +43,62 @@ static Block allocate_large_block(size_t bytes) {
 }
 
 Block allocate_block(size_t bytes) {
+  static unsigned count;
   if (bytes > PTRDIFF_MAX)
     return (Block){0};
+  size_t stagger = bytes >= 8L * PAGE_BYTES ? count++ % STAGGER_COUNT * STAGGER_BYTES : 0;
   if (bytes >= LARGE_BLOCK_BYTES)
-    return allocate_large_block(bytes);
-  void *memory = calloc(1, bytes + CACHE_LINE_BYTES);
-  return (Block){memory ? align_up(memory, CACHE_LINE_BYTES) : NULL, memory, 0};
+    return allocate_large_block(bytes, stagger);
+  size_t alignment = bytes >= 8L * PAGE_BYTES ? PAGE_BYTES : CACHE_LINE_BYTES;
+  void *memory = calloc(1, bytes + alignment + stagger % PAGE_BYTES);
+  return (Block){memory ? align_up(memory, alignment) + stagger % PAGE_BYTES : NULL, memory, 0};
+}
+
+/* What it last took to get a huge page's worth of memory, as one page and as small ones. The
+   second starts at a typical figure. */
+static double huge_page_seconds, small_pages_seconds = 1e-3;
+
+static double thread_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void populate_chunks(char *first, long count) {
+  bool is_huge = huge_page_seconds <= small_pages_seconds;
+  if (!is_huge)
+    madvise(first, count * HUGE_PAGE_BYTES, MADV_NOHUGEPAGE);
+  double seconds = 0;
+#pragma omp parallel for schedule(static) reduction(+ : seconds)
+  for (long chunk = 0; chunk < count; chunk++) {
+    double start = thread_seconds();
+    madvise(first + chunk * HUGE_PAGE_BYTES, HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
+    seconds += thread_seconds() - start;
+  }
+  *(is_huge ? &huge_page_seconds : &small_pages_seconds) = seconds / (double)count;
+}
+
+/* A huge page usually costs a tenth of its small ones. But a virtual machine may have handed its
+   free huge pages back to the host, and they then cost several times more. So both are timed. */
+void populate_block(Block block, size_t bytes) {
+  if (!block.mapped_bytes)
+    return;
+  char *end = align_up(block.start + bytes, HUGE_PAGE_BYTES);
+  long round = 2L * omp_get_max_threads();
+  for (char *next = align_up(block.allocation, HUGE_PAGE_BYTES); next < end;) {
+    long count = lesser(round, (end - next) / HUGE_PAGE_BYTES);
+    populate_chunks(next, count);
+    next += count * HUGE_PAGE_BYTES;
+  }
 }
 
 void free_block(Block block) {
-  if (block.mapped_bytes)
-    munmap(block.allocation, block.mapped_bytes);
-  else
+  if (!block.mapped_bytes) {
     free(block.allocation);
+    return;
+  }
+  munmap(block.allocation, block.mapped_bytes);
+  huge_page_seconds = 0;
 }
 
 void *acc2mncl_panel(long trips, long row_bytes) {

@@ -14,6 +14,8 @@ typedef struct {
 
 /* Zeroed. */
 Block allocate_block(size_t bytes);
+/* Gets the pages of its first bytes now, on all threads, in the cheapest way. */
+void populate_block(Block block, size_t bytes);
 void free_block(Block block);
 /* A memmove that puts all threads to work on a long copy. */
 void copy_bytes(void *to, const void *from, size_t bytes);

@@ -18,6 +18,9 @@ __attribute__((returns_nonnull)) void *allocate(size_t bytes);
 void hold_buffer(Buffer *buffer);
 void drop_buffer(Buffer *buffer);
 
+/* Says that the host's threads are about to touch this much of the buffer. */
+void prepare_buffer(Buffer *buffer, size_t bytes);
+
 /* The figures of ACC2MNCL_STATS that targets and emulators count, one thread at a time. */
 typedef struct {
   long pes_used, peak_local_bytes;

@@ -3,6 +3,7 @@
 
 #include "runtime/cpu/caches.h"
 #include "runtime/cpu/threads.h"
+#include "runtime/layout/box.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,10 +49,6 @@ typedef struct {
   Pattern patterns[MOST_PATTERNS];
   Array arrays[MOST_ARRAYS];
 } Planner;
-
-static long larger(long a, long b) {
-  return a > b ? a : b;
-}
 
 static bool same_dimension(const acc2mncl_dimension *a, const acc2mncl_dimension *b) {
   return a->axis == b->axis && a->stride == b->stride && a->extent == b->extent &&
@@ -108,13 +105,13 @@ static bool lean_link(Planner *planner, Pattern *pattern, Link *link, Totals *to
     totals->has_whole_rows |= pattern->reaches[p][1].is_unbounded;
     for (int t = 0; t < DIRECTIONS; t++) {
       const Reach *reach = &pattern->reaches[p][t];
-      totals->margins[t] = larger(totals->margins[t], reach->margin);
+      totals->margins[t] = greater(totals->margins[t], reach->margin);
       if (!reach->is_near)
         continue;
       Skew from = chain->links[earlier->latest].skews[t], *skew = &link->skews[t];
-      skew->back = larger(skew->back, from.back + reach->ahead);
-      skew->forward = larger(skew->forward, from.forward + reach->behind);
-      totals->halo = larger(totals->halo, reach->ahead + reach->behind);
+      skew->back = greater(skew->back, from.back + reach->ahead);
+      skew->forward = greater(skew->forward, from.forward + reach->behind);
+      totals->halo = greater(totals->halo, reach->ahead + reach->behind);
     }
   }
   return true;
@@ -154,7 +151,10 @@ static long quotient_up(long dividend, long divisor) {
 }
 
 static long wave_height(const Grid *grid, long width) {
-  return quotient_up(tune("BOX", cache_sizes()->least_box), width * iterations_per_cell(grid));
+  bool cuts_rows = grid->axes[0] == grid->main->call->kernel->axis_count - 1;
+  return greater(
+      quotient_up(tune("BOX", cache_sizes()->least_box), width * iterations_per_cell(grid)),
+      cuts_rows ? cache_sizes()->least_strip : 1);
 }
 
 /* A wave's data stays in use until the last launch has passed over it. */
@@ -168,8 +168,8 @@ static double live_bytes(const Grid *grid, const Totals *totals, const Link *las
 /* A strip leans, so it loads more than its width; it should not load much more. */
 static long narrowest_strip(const Grid *grid, const Totals *totals, const Link *last) {
   long width =
-      larger(last->skews[1].back * tune("LEAN", 3) / 2,
-             quotient_up(tune("STRIP", cache_sizes()->least_strip), iterations_per_cell(grid)));
+      greater(last->skews[1].back * tune("LEAN", 3) / 2,
+              quotient_up(tune("STRIP", cache_sizes()->least_strip), iterations_per_cell(grid)));
   bool seams_meet =
       totals->margins[1] &&
       2 * totals->margins[1] + last->skews[1].back + last->skews[1].forward >= grid_length(grid, 1);

@@ -6,6 +6,7 @@
 #include "runtime/cpu/dependence.h"
 
 #include "runtime/core/footprint.h"
+#include "runtime/layout/box.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -39,14 +40,6 @@ typedef struct {
 
 static const Bounds everywhere = {LONG_MIN / 4, LONG_MAX / 4};
 
-static long larger(long a, long b) {
-  return a > b ? a : b;
-}
-
-static long smaller(long a, long b) {
-  return a < b ? a : b;
-}
-
 long floor_quotient(long dividend, long divisor) {
   return dividend / divisor - (dividend % divisor < 0);
 }
@@ -68,7 +61,7 @@ static Bounds times(Bounds a, long factor) {
 }
 
 static Bounds within(Bounds a, Bounds b) {
-  return (Bounds){larger(a.low, b.low), smaller(a.high, b.high)};
+  return (Bounds){greater(a.low, b.low), lesser(a.high, b.high)};
 }
 
 static void add_term(Address *address, Term term) {
@@ -138,7 +131,7 @@ static int pair_terms(const Address addresses[2], Level *levels) {
     long strides[2];
     for (int s = 0; s < 2; s++)
       strides[s] = next[s] < addresses[s].term_count ? addresses[s].terms[next[s]].stride : 0;
-    long stride = larger(strides[0], strides[1]);
+    long stride = greater(strides[0], strides[1]);
     Level *level = &levels[count++];
     for (int s = 0; s < 2; s++)
       level->sides[s] = strides[s] == stride ? addresses[s].terms[next[s]++]
@@ -170,11 +163,11 @@ static bool solve(const Address addresses[2], Level *levels, int count) {
 static long margin_of(Bounds positions, Bounds grid) {
   if (is_empty(positions))
     return 0;
-  return larger(smaller(positions.high - grid.low, grid.high - positions.low), 0) + 1;
+  return greater(lesser(positions.high - grid.low, grid.high - positions.low), 0) + 1;
 }
 
 static void need_margin(Reach *reach, long margin) {
-  reach->margin = larger(reach->margin, margin);
+  reach->margin = greater(reach->margin, margin);
   reach->is_unbounded |= margin > WIDEST_MARGIN;
 }
 
@@ -220,14 +213,14 @@ static void add_meetings(Reach *reach, const PlacedLaunch *const launches[2], co
   lead = within(lead, minus(met[0], met[1]));
   if (is_empty(met[0]) || is_empty(met[1]) || is_empty(lead))
     return;
-  long margin = larger(margin_of(met[0], grid), margin_of(met[1], grid));
-  if (margin <= WIDEST_MARGIN || larger(lead.high, -lead.low) > FARTHEST_NEIGHBOUR) {
+  long margin = greater(margin_of(met[0], grid), margin_of(met[1], grid));
+  if (margin <= WIDEST_MARGIN || greater(lead.high, -lead.low) > FARTHEST_NEIGHBOUR) {
     need_margin(reach, margin);
     return;
   }
   reach->is_near = true;
-  reach->ahead = larger(reach->ahead, lead.high);
-  reach->behind = larger(reach->behind, -lead.low);
+  reach->ahead = greater(reach->ahead, lead.high);
+  reach->behind = greater(reach->behind, -lead.low);
 }
 
 static bool may_conflict(const Launch *earlier, int a, const Launch *later, int b) {

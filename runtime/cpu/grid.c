@@ -5,7 +5,8 @@
 
 enum {
   NEIGHBOURS = 16,
-  LEAST_GRID_LENGTH = 32, /* a shorter leading axis counts components */
+  LEAST_GRID_LENGTH = 24,
+  MOST_COMPONENTS = 32,
   GREATEST_OVERHANG = 32,
   MINOR_WORK_RATIO = 16,
 };
@@ -32,12 +33,17 @@ static Course course_along(const acc2mncl_box *box, int axis, long scale) {
       {floor_quotient(box->least[axis], scale), floor_quotient(box->greatest[axis], scale)}};
 }
 
+static bool counts_components(const acc2mncl_box *box, int axis) {
+  return axis_length(box, axis) <= MOST_COMPONENTS &&
+         2 * axis_length(box, axis) < axis_length(box, axis + 1);
+}
+
 Grid choose_grid(LaunchCopy *const *launches, int count) {
   Grid grid = {.neighbours = launches, .neighbour_count = count < NEIGHBOURS ? count : NEIGHBOURS};
   grid.main = main_launch(launches, grid.neighbour_count);
   const acc2mncl_call *call = grid.main->call;
   int first = 0, axis_count = call->kernel->axis_count;
-  while (first + 1 < axis_count && axis_length(&call->box, first) < LEAST_GRID_LENGTH)
+  while (first + 1 < axis_count && counts_components(&call->box, first))
     first++;
   for (int t = 0; t < DIRECTIONS; t++) {
     bool is_long =

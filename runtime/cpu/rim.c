@@ -1,7 +1,11 @@
 /* A rim is moved by a launch like any other, so that it takes its place in a chain's tiles. */
 #include "runtime/cpu/rim.h"
 
+#include "runtime/layout/box.h"
+
 #include <string.h>
+
+enum { WIDEST_BLOCK = 32 };
 
 typedef struct {
   char *to, *from;
@@ -75,24 +79,40 @@ bool find_rim(const Cells *copied, const Cells *overwritten, size_t buffer_bytes
   return 4 * rim_bytes <= buffer_bytes;
 }
 
-static inline void exchange_block(char *a, char *b, size_t bytes) {
-  char first[64], second[64];
-  memcpy(first, a, bytes);
-  memcpy(second, b, bytes);
-  memcpy(a, second, bytes);
-  memcpy(b, first, bytes);
+static inline void move_block(char *to, char *from, size_t bytes, bool is_copied) {
+  char first[WIDEST_BLOCK], second[WIDEST_BLOCK];
+  memcpy(first, to, bytes);
+  memcpy(second, from, bytes);
+  memcpy(to, second, bytes);
+  if (!is_copied)
+    memcpy(from, first, bytes);
 }
 
-static inline void exchange_bytes(char *a, char *b, long bytes) {
-  long done = 0;
-  for (; done + 64 <= bytes; done += 64)
-    exchange_block(a + done, b + done, 64);
-  for (; done + 8 <= bytes; done += 8)
-    exchange_block(a + done, b + done, 8);
-  for (; done + 4 <= bytes; done += 4)
-    exchange_block(a + done, b + done, 4);
-  for (; done < bytes; done++)
-    exchange_block(a + done, b + done, 1);
+/* `count` runs of bytes, `stride` apart. */
+typedef struct {
+  long offset, bytes, count, stride;
+} Runs;
+
+/* Moves as much of the start of each run as blocks of this constant size can. */
+__attribute__((always_inline)) static inline void move_blocks(char *to, char *from, Runs *runs,
+                                                              long size, bool is_copied) {
+  long bytes = runs->bytes / size * size;
+  for (long run = 0, at = runs->offset; bytes && run < runs->count; run++, at += runs->stride)
+    for (long done = 0; done < (size == WIDEST_BLOCK ? bytes : size); done += size)
+      move_block(to + at + done, from + at + done, size, is_copied);
+  runs->offset += bytes;
+  runs->bytes -= bytes;
+}
+
+static void move_runs(char *to, char *from, Runs runs, bool is_copied) {
+  if (runs.bytes <= 0 || runs.count <= 0)
+    return;
+  move_blocks(to, from, &runs, WIDEST_BLOCK, is_copied);
+  move_blocks(to, from, &runs, 16, is_copied);
+  move_blocks(to, from, &runs, 8, is_copied);
+  move_blocks(to, from, &runs, 4, is_copied);
+  move_blocks(to, from, &runs, 2, is_copied);
+  move_blocks(to, from, &runs, 1, is_copied);
 }
 
 void exchange_contents(const Buffer *a, const Buffer *b) {
@@ -100,17 +120,7 @@ void exchange_contents(const Buffer *a, const Buffer *b) {
   long bytes = (long)a->bytes;
 #pragma omp parallel for schedule(static)
   for (long done = 0; done < bytes; done += CHUNK_BYTES)
-    exchange_bytes(a->start + done, b->start + done,
-                   bytes - done < CHUNK_BYTES ? bytes - done : CHUNK_BYTES);
-}
-
-static inline void move_run(const RimArguments *arguments, long offset, long bytes) {
-  if (bytes <= 0)
-    return;
-  if (arguments->rim.is_copied)
-    memcpy(arguments->to + offset, arguments->from + offset, bytes);
-  else
-    exchange_bytes(arguments->to + offset, arguments->from + offset, bytes);
+    move_runs(a->start, b->start, (Runs){done, lesser(bytes - done, CHUNK_BYTES), 1, 0}, false);
 }
 
 /* The indices of a box along one dimension: `first` to `end`, of which `inner_first` to
@@ -119,23 +129,27 @@ typedef struct {
   long stride, first, inner_first, inner_end, end;
 } Stretch;
 
-static inline void move_row(const RimArguments *arguments, const Stretch *row, long offset,
-                            bool is_rim) {
-  long head_end = is_rim ? row->inner_end : row->inner_first;
-  move_run(arguments, offset + row->first * row->stride, (head_end - row->first) * row->stride);
-  move_run(arguments, offset + row->inner_end * row->stride,
-           (row->end - row->inner_end) * row->stride);
+static void move_cells(const RimArguments *arguments, const Stretch stretches[2], long offset,
+                       long first_row, long end_row, long first, long end) {
+  Runs runs = {offset + first_row * stretches[0].stride + first * stretches[1].stride,
+               (end - first) * stretches[1].stride, end_row - first_row, stretches[0].stride};
+  move_runs(arguments->to, arguments->from, runs, arguments->rim.is_copied);
 }
 
 static void move_rows(const RimArguments *arguments, const Stretch *stretch, int rank, long offset,
                       bool is_rim) {
-  for (long i = stretch->first; i < stretch->end; i++) {
-    bool is_outside = is_rim || i < stretch->inner_first || i >= stretch->inner_end;
-    if (rank == 2)
-      move_row(arguments, stretch + 1, offset + i * stretch->stride, is_outside);
-    else
-      move_rows(arguments, stretch + 1, rank - 1, offset + i * stretch->stride, is_outside);
+  if (rank > 2) {
+    for (long i = stretch->first; i < stretch->end; i++)
+      move_rows(arguments, stretch + 1, rank - 1, offset + i * stretch->stride,
+                is_rim || i < stretch->inner_first || i >= stretch->inner_end);
+    return;
   }
+  const Stretch *row = stretch + 1;
+  long first = is_rim ? stretch->inner_end : stretch->inner_first, end = stretch->inner_end;
+  move_cells(arguments, stretch, offset, stretch->first, first, row->first, row->end);
+  move_cells(arguments, stretch, offset, first, end, row->first, row->inner_first);
+  move_cells(arguments, stretch, offset, first, end, row->inner_end, row->end);
+  move_cells(arguments, stretch, offset, end, stretch->end, row->first, row->end);
 }
 
 static long clamp(long value, long low, long high) {

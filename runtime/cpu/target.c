@@ -110,6 +110,11 @@ static bool is_transparent(const Launch *launch) {
 
 static const char *run(const Launch *launch) {
   const acc2mncl_call *call = launch->call;
+  for (int o = 0; o < call->operand_count; o++) {
+    const Location *location = &launch->locations[o];
+    if (location->buffer && has_footprint(call, &call->operands[o]))
+      prepare_buffer(location->buffer, location->end - location->first);
+  }
   bool is_idle = queued == 0 && !is_swapped(NULL);
   if (is_idle &&
       (call->result_count > 0 || work_of(call) < (double)cache_sizes()->least_queued_work)) {

@@ -130,7 +130,7 @@ acc2mncl_box_function *box_function_of(const Launch *launch) {
   const acc2mncl_call *call = launch->call;
   const acc2mncl_schedule *schedule = call->kernel->schedule;
   bool is_fit = schedule->run_fast && !call->box.in_order && !call->breaks_assumption &&
-                (!schedule->needs_distinct_operands || has_distinct_operands(call)) &&
+                (!schedule->needs_distinct_operands || call->box.may_repeat) &&
                 (!schedule->needs_mapped_operands || has_mapped_operands(launch));
   return is_fit ? schedule->run_fast : call->kernel->run_box;
 }

@@ -20,7 +20,8 @@ struct acc2mncl_unit {
 /* Counter values, both ends included. Strided and triangular loops skip some of them. */
 typedef struct {
   long least[ACC2MNCL_MAX_AXES], greatest[ACC2MNCL_MAX_AXES];
-  _Bool in_order; /* iterations may depend on each other */
+  _Bool in_order;   /* iterations may depend on each other */
+  _Bool may_repeat; /* no written operand overlaps another */
 } acc2mncl_box;
 
 typedef enum {
