@@ -80,6 +80,8 @@ bool is_padding(const Field *field);
 /* lower_symbol.c */
 Symbol *lower_variable(Lowering *lowering, CXCursor declaration);
 Symbol *declare_local(Lowering *lowering, CXCursor declaration, const Type *type);
+/* A variable that is declared just before the current statement. */
+Symbol *hoist_temporary(Lowering *lowering, const char *name, const Type *type, CXCursor at);
 
 /* lower_function.c */
 Function *lower_callee(Lowering *lowering, CXCursor declaration, Exprs arguments);

@@ -132,6 +132,12 @@ static void check_item(Lowering *lowering, const Clause *clause, const Item *ite
     check_reduction(lowering, item, clause->op);
 }
 
+static void check_collapse(Lowering *lowering, const Clause *clause) {
+  long count;
+  if (!is_constant(clause->arguments.items[0].expr, &count) || count < 1)
+    reject_at(lowering, clause->at, "'collapse' needs a positive constant");
+}
+
 static void check_directive(Lowering *lowering, const Directive *directive) {
   if (!directive || directive->kind == DIRECTIVE_ROUTINE)
     return;
@@ -141,6 +147,8 @@ static void check_directive(Lowering *lowering, const Directive *directive) {
     if (clause->kind != CLAUSE_IF && clause->kind != CLAUSE_SELF)
       EACH (argument, clause->arguments)
         require_integer(lowering, clause->at, *argument);
+    if (clause->kind == CLAUSE_COLLAPSE)
+      check_collapse(lowering, clause);
   }
 }
 

@@ -124,6 +124,18 @@ static Expr *lower_conditional(Lowering *lowering, CXCursor cursor) {
   return new_conditional(arena, condition, then, otherwise);
 }
 
+/* GNU C's `a ?: b`, which libclang shows with `a` three times. */
+static Expr *lower_unexposed(Lowering *lowering, CXCursor cursor) {
+  Arena *arena = lowering->arena;
+  Cursors parts = children_of(lowering->syntax, cursor);
+  if (parts.count != 4 || begin_of(parts.items[0]) != begin_of(parts.items[1]))
+    return lower_integer(lowering, cursor);
+  Expr *first = lower_expr(lowering, parts.items[0]);
+  Symbol *kept = hoist_temporary(lowering, "tested", decayed(arena, first->type), cursor);
+  return new_conditional(arena, new_assign(arena, OP_NONE, new_variable(arena, kept), first),
+                         new_variable(arena, kept), lower_expr(lowering, parts.items[3]));
+}
+
 static Expr *lower_subscript(Lowering *lowering, CXCursor cursor) {
   Cursors operands = children_of(lowering->syntax, cursor);
   Expr *left = lower_expr(lowering, operands.items[0]);
@@ -259,6 +271,8 @@ static Expr *lower_by_kind(Lowering *lowering, CXCursor cursor) {
     return lower_statement_value(lowering, last_child(syntax, cursor));
   case CXCursor_GenericSelectionExpr:
     return lower_generic(lowering, cursor);
+  case CXCursor_UnexposedExpr:
+    return lower_unexposed(lowering, cursor);
   default:
     return lower_integer(lowering, cursor);
   }

@@ -41,7 +41,7 @@ static Expr **next_slot(Lowering *lowering, CXCursor at, const Level *level) {
   if (level->next >= MAX_ELEMENTS)
     refuse(lowering, at, "device code may initialise at most %d elements", MAX_ELEMENTS);
   if (aggregate->type->kind == TYPE_UNION && level->next > 0)
-    refuse(lowering, at, "device code can initialise only the first member of a union");
+    refuse(lowering, at, "device code cannot initialise this member of a union by name");
   while (aggregate->elements.count <= level->next)
     APPEND(lowering->arena, aggregate->elements,
            zero_of(lowering->arena, element_type(aggregate->type, aggregate->elements.count)));
@@ -138,6 +138,23 @@ static void place_value(Lowering *lowering, CXCursor cursor, Levels *levels) {
   level->next++;
 }
 
+/* The IR's lists have no designators, so `{.second = 1}` for a union becomes an assignment. NULL
+   for other initialisers. */
+static Expr *lower_union_member(Lowering *lowering, CXCursor element, const Type *type) {
+  Arena *arena = lowering->arena;
+  Cursors parts = children_of(lowering->syntax, element);
+  int field;
+  if (!is_designated(lowering, element) || parts.count != 2 ||
+      !find_member(type, spelling_of(lowering->syntax, parts.items[0]), &field) || field == 0 ||
+      is_aggregate(element_type(type, field)))
+    return NULL;
+  Symbol *whole = hoist_temporary(lowering, "initialised", type, element);
+  Expr *value = lower_initializer(lowering, parts.items[1], element_type(type, field));
+  Expr *member = new_member(arena, new_variable(arena, whole), field);
+  return new_binary(arena, OP_COMMA, new_assign(arena, OP_NONE, member, value),
+                    new_variable(arena, whole));
+}
+
 Expr *lower_initializer(Lowering *lowering, CXCursor cursor, const Type *type) {
   if (cursor.kind != CXCursor_InitListExpr)
     return lower_expr(lowering, cursor);
@@ -147,8 +164,13 @@ Expr *lower_initializer(Lowering *lowering, CXCursor cursor, const Type *type) {
       bare_expression(lowering->syntax, elements.items[0]).kind == CXCursor_StringLiteral;
   if (elements.count > 0 && (!is_aggregate(type) || is_braced_string))
     return lower_initializer(lowering, elements.items[0], type);
+  Expr *whole = type->kind == TYPE_UNION && elements.count == 1
+                    ? lower_union_member(lowering, elements.items[0], type)
+                    : NULL;
+  if (whole)
+    return whole;
 
-  Expr *whole = zero_of(lowering->arena, type);
+  whole = zero_of(lowering->arena, type);
   whole->at = cursor_position(lowering, cursor);
   Levels levels = {0};
   APPEND(lowering->arena, levels, (Level){whole, 0});

@@ -11,6 +11,12 @@ Symbol *declare_local(Lowering *lowering, CXCursor declaration, const Type *type
   return symbol;
 }
 
+Symbol *hoist_temporary(Lowering *lowering, const char *name, const Type *type, CXCursor at) {
+  Symbol *symbol = new_local(lowering->arena, name, type, cursor_position(lowering, at));
+  APPEND(lowering->arena, lowering->hoisted, new_declare(lowering->arena, symbol, NULL));
+  return symbol;
+}
+
 static bool holds_pointer(const Type *type) {
   type = innermost_type(type);
   if (is_record(type))

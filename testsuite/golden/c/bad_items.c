@@ -13,4 +13,7 @@ void f(float *p, float x, int n) {
 #pragma acc parallel loop reduction(| : x)
   for (int i = 0; i < n; i++)
     x += a[0][i];
+#pragma acc parallel loop collapse(n)
+  for (int i = 0; i < n; i++)
+    p[i] = 0;
 }

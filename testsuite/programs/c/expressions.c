@@ -10,7 +10,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { N = 12, CASES = 32 };
+enum { N = 12, CASES = 17 };
 enum colour { RED, GREEN = 5, BLUE };
 
 #define LARGER(a, b)                                                                               \
@@ -85,9 +85,14 @@ int main(void) {
     out[13][i] = fmin(DBL_MAX, i) + FLT_EPSILON + 0x1.8p1 + 1e-3f + fabsf(-1.f * i);
     out[14][i] = _Generic(i, int : i + 1, default : 0.5) + __builtin_expect(i > 3, 0);
     out[15][i] = *(i % 2 ? &shape->corners[0].x : &shape->corners[1].x);
+    union bits {
+      float real;
+      unsigned whole;
+    } pun = {.whole = 0x3f800000 + (i << 20)};
+    out[16][i] = pun.real + (i % 3 ?: 7);
   }
 
-  for (int row = 0; row < 16; row++)
+  for (int row = 0; row < CASES; row++)
     for (int i = 0; i < N; i++)
       printf("%.10g%c", out[row][i], i + 1 < N ? ' ' : '\n');
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Host code satisfies either compiler under strict flags, and its errors are the user's own.
-for compiler in gcc clang-19; do
+for compiler in gcc clang; do
   acc2mncl-cc --target=cpu --cc=$compiler -std=c99 -pedantic -O2 -Wall -Wextra -Wshadow -Werror \
     "$HERE/parts/sum.c" -o program
   same "328350 100" "$(./program)"
