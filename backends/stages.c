@@ -98,8 +98,8 @@ static int survey_accesses(Arena *arena, Stages *stages) {
     for (int d = 0; d < operand->dimensions.count; d++)
       if (sighting->dimensions >> d & 1 && !(operand->flags & OPERAND_WRITTEN) &&
           operand->dimensions.items[d].kind == DIMENSION_WHOLE)
-        *access =
-            (acc2mncl_access){access->stages, true, d, -sighting->least[d], sighting->greatest[d]};
+        *access = (acc2mncl_access){
+            .stages = access->stages, true, d, -sighting->least[d], sighting->greatest[d]};
     swept += access->swept >= 0;
   }
   return swept;
@@ -169,7 +169,8 @@ static bool is_worth_jamming(Arena *arena, const Stages *stages) {
 Stages find_stages(Arena *arena, const Kernel *kernel) {
   Stmt *whole = unwrapped(kernel->local_body);
   Stmts body = whole->kind == STMT_BLOCK ? whole->block : (Stmts){&whole, 1};
-  bool may_split = kernel->axes.count && !(kernel->needs & (NEEDS_ORDER | NEEDS_ATOMICS)) &&
+  bool may_split = kernel->axes.count &&
+                   !(kernel->needs & (NEEDS_ORDER | NEEDS_ATOMICS | NEEDS_VARIABLE_ARRAYS)) &&
                    !jumps_of(arena, whole) && !contains_stmt(whole, STMT_LABEL);
   for (int index = 0; may_split && index < body.count; index++) {
     Stages stages = {.kernel = kernel};

@@ -9,6 +9,7 @@
 typedef struct {
   const Kernel *kernel;
   acc2mncl_access *accesses; /* one for each operand */
+  Symbols private_arrays;    /* for a back end that takes their declarations out of the body */
   /* The rest is set only if there is such a loop. */
   Stmt *before, *loop, *after;
   Symbols carried; /* declared before the loop; they keep their values between tasks */

@@ -23,7 +23,11 @@ void print_kernel_function(Printer *printer, const Stages *stages);
 const char *cell_text(Printer *printer, const Expr *access);
 const char *cell_at(Arena *arena, const char *view, Strings subscripts);
 
-bool takes_parameter(const Kernel *kernel, const Symbol *parameter);
-long task_record_bytes(const Stages *stages);
+/* A tile's halo already wraps, so only an operand that is likely to be left untiled pays for a test
+   at each periodic subscript. */
+bool wraps_in_code(const Kernel *kernel, const Operand *operand);
+
+bool takes_parameter(Arena *arena, const Stages *stages, const Symbol *parameter);
+long task_record_bytes(Arena *arena, const Stages *stages);
 
 #endif

@@ -5,6 +5,7 @@
 #include "backends/scratchpad/estimate.h"
 #include "backends/scratchpad/kernel_function.h"
 #include "backends/scratchpad/paired_loop.h"
+#include "backends/scratchpad/private_arrays.h"
 #include "backends/scratchpad/remarks.h"
 #include "ir/process.h"
 #include "ir/type.h"
@@ -63,7 +64,7 @@ static const char *exceeded_limit(const Unit *unit, const ChipBinding *binding,
   if (estimate->has_pointer_members && binding->has_short_pointers)
     return "it uses a struct with a pointer in it, which is shorter on the device";
   if (estimate->has_variable_arrays)
-    return "it has a private array whose length is known only at run time";
+    return "it has a private array whose length is not known at launch";
   if (binding->worker_stack_bytes && estimate->stack_bytes > binding->worker_stack_bytes)
     return format(unit->arena, "its variables need about %ld bytes, and a stack has %ld",
                   estimate->stack_bytes, binding->worker_stack_bytes);
@@ -78,14 +79,18 @@ static const char *exceeded_limit(const Unit *unit, const ChipBinding *binding,
 
 static DeviceProgram program_for(const Unit *unit, const ChipBinding *binding,
                                  const Kernel *kernel) {
+  Symbols private_arrays = {0};
+  kernel = without_private_arrays(unit->arena, kernel, &private_arrays);
   DeviceKernel own = {find_stages(unit->arena, kernel),
                       estimate_kernel(unit->arena, kernel, binding)};
+  own.stages.private_arrays = private_arrays;
   const PairedLoop *paired = find_paired_loop(unit, kernel);
   own.estimate.code_bytes += paired ? paired_loop_bytes(paired) : 0;
   /* Software arithmetic has no pipeline to fill. */
   own.stages.is_jammed &= own.estimate.software.count == 0;
   own.estimate.code_bytes *= own.stages.is_jammed ? 2 : 1;
-  DeviceProgram program = {.estimate = own.estimate, .task_bytes = task_record_bytes(&own.stages)};
+  DeviceProgram program = {.estimate = own.estimate,
+                           .task_bytes = task_record_bytes(unit->arena, &own.stages)};
   program.room_alone = tile_bytes(unit, binding, &program);
   APPEND(unit->arena, program.kernels, own);
   return program;
@@ -167,15 +172,18 @@ static void print_device_kernel(Printer *printer, const Unit *unit, const Device
   Arena *arena = unit->arena;
   const Stages *stages = &own->stages;
   const Kernel *kernel = stages->kernel;
-  Strings accesses = {0}, taken = {0}, carried = {0};
+  Strings accesses = {0}, taken = {0}, carried = {0}, arrays = {0};
   for (int o = 0; o < kernel->operands.count; o++) {
     const acc2mncl_access *access = &stages->accesses[o];
     APPEND(arena, accesses,
-           format(arena, "{%u, %d, %d, %ld, %ld}", access->stages, access->is_loaded, access->swept,
-                  access->below, access->above));
+           format(arena, "{%u, %d, %d, %ld, %ld, %d}", access->stages, access->is_loaded,
+                  access->swept, access->below, access->above,
+                  wraps_in_code(kernel, &kernel->operands.items[o])));
   }
   EACH (parameter, kernel->parameters)
-    APPEND(arena, taken, takes_parameter(kernel, *parameter) ? "1" : "0");
+    APPEND(arena, taken, takes_parameter(arena, stages, *parameter) ? "1" : "0");
+  EACH (array, stages->private_arrays)
+    APPEND(arena, arrays, private_array_text(arena, kernel, *array));
   EACH (symbol, stages->carried)
     APPEND(arena, carried, format(arena, "%ld", type_size((*symbol)->type)));
   print_blank(printer);
@@ -187,6 +195,9 @@ static void print_device_kernel(Printer *printer, const Unit *unit, const Device
   if (stages->loop)
     print_line(printer, ".has_sweep = 1, .carried_count = %d,", carried.count);
   print_list(printer, "carried_bytes", "long", carried);
+  if (arrays.count)
+    print_line(printer, ".private_count = %d,", arrays.count);
+  print_list(printer, "private_arrays", "acc2mncl_private_array", arrays);
   print_line(printer, "};");
 }
 
@@ -237,9 +248,11 @@ void emit_scratchpad(Unit *unit, Output *output, const ChipBinding *binding) {
            (OutputFile){format(arena, "%s.c", program->stem), device_text(unit, binding, program),
                         FILE_DEVICE_PROGRAM, binding->device_flags});
   }
-  APPEND(arena, output->files,
-         (OutputFile){format(arena, "%s_board.c", unit->stem), board_text(unit, binding, programs),
-                      FILE_GENERATED, binding->board_flags});
+  /* It only passes calls on, so optimising it would just slow the build. */
+  OutputFile board = {format(arena, "%s_board.c", unit->stem), board_text(unit, binding, programs),
+                      FILE_GENERATED, binding->board_flags};
+  APPEND(arena, board.flags, "-O0");
+  APPEND(arena, output->files, board);
   const char *const headers[] = {
       "acc2mncl_commands.h", "acc2mncl_views.h",     "acc2mncl_pairs.h",   "acc2mncl_dispatcher.h",
       "acc2mncl_program.h",  binding->device_header, binding->board_header};

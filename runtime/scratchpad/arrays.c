@@ -39,6 +39,7 @@ static void join_array(JobArray *array, const Job *job, const Use *use) {
   all->flags = ((all->flags | use->flags) & ~ACC2MNCL_SNAPSHOT) | snapshot;
   all->access.stages |= use->access.stages;
   all->access.is_loaded |= use->access.is_loaded;
+  all->access.wraps &= use->access.wraps;
   all->bytes = (Stretch){lesser(all->bytes.first, use->bytes.first),
                          greater(all->bytes.end, use->bytes.end)};
   box_include(&all->bounds, use->bounds);

@@ -67,6 +67,13 @@ bool same_grid(const Grid *first, const Grid *second) {
          memcmp(first->stride, second->stride, first->rank * sizeof(long)) == 0;
 }
 
+bool grid_wraps(const Grid *grid) {
+  for (int d = 0; d < grid->rank; d++)
+    if (grid->period[d])
+      return true;
+  return false;
+}
+
 bool cells_are_distinct(const Grid *grid, const Box *box) {
   long span = grid->element_bytes;
   for (int d = grid->rank - 1; d >= 0; d--)

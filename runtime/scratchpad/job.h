@@ -77,6 +77,7 @@ Box iterations_for(const Use *use, const Box *cells, Box box);
 
 /* Whether they have the same cells at the same coordinates, wrapping aside. */
 bool same_grid(const Grid *first, const Grid *second);
+bool grid_wraps(const Grid *grid);
 /* Whether different coordinates in the box are sure to be different bytes. */
 bool cells_are_distinct(const Grid *grid, const Box *box);
 /* All the coordinates in the buffer. False unless each row lies within its stride. */

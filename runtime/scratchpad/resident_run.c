@@ -252,7 +252,7 @@ static void admit_arrays(Layout *layout, Lease *partials) {
   for (int index = 0; index < layout->count; index++)
     if (!layout->arrays[index]->lease.end)
       admit_resident(layout->arrays[index], needs_old_values(layout->job, layout->arrays[index]));
-  if (layout->job->result_count)
+  if (partials_bytes(layout->job))
     take_lease(resident_pool(), partials, partials_bytes(layout->job));
 }
 

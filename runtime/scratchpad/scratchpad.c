@@ -111,7 +111,7 @@ static void enqueue(Job *job, double cycles) {
     run_first_chain();
   cycles_alone[queued] = cycles;
   queue[queued++] = job;
-  if (job->result_count || job->is_serial)
+  if (job->result_count || job->code->private_count || job->is_serial)
     empty_queue();
 }
 

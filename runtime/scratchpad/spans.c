@@ -48,10 +48,19 @@ static int list_direct(const ByteSpans *spans, Buffer **buffers) {
   return count;
 }
 
+static bool needs_halo_to_wrap(const JobArrays *arrays) {
+  for (const JobArray *array = arrays->items; array < arrays->items + arrays->count; array++)
+    if (array->is_untiled && grid_wraps(&array->all.grid) && !array->all.access.wraps)
+      return true;
+  return false;
+}
+
 const char *plan_spans(ByteSpans *spans, const JobArrays *arrays, bool is_one_unit, Stretch *room) {
   bool has_direct = board.chip->machine.addresses_global_memory;
   /* The rest is for tiles. */
   long limit = room->end - (room->end - room->first) / (has_direct ? 2 : 8);
+  if (needs_halo_to_wrap(arrays))
+    return "an array with periodic subscripts overlaps one that the loop writes";
   gather_spans(spans, arrays);
   for (ByteSpan *span = spans->items; span < spans->items + spans->count; span++) {
     long misalignment = (long)(((uintptr_t)span->buffer->start + span->bytes.first) % 8);

@@ -26,7 +26,8 @@ typedef struct {
   long partials;
 } StreamPlan;
 
-/* Only the last job may have results. A plan lasts until another is made for any of its jobs. */
+/* Only the last job may have results or private arrays. A plan lasts until another is made for any
+ * of its jobs. */
 StreamPlan plan_stream(Job *const *jobs, int job_count, Stretch room);
 void run_stream(StreamPlan *plan);
 void free_stream(StreamPlan *plan);

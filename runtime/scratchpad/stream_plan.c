@@ -135,10 +135,7 @@ static void untile_largest(StreamPlan *plan) {
 static bool can_chain(const TileTrace *trace) {
   for (const JobArray *array = trace->arrays.items;
        array < trace->arrays.items + trace->arrays.count; array++) {
-    bool wraps = false;
-    for (int d = 0; d < array->all.grid.rank; d++)
-      wraps |= array->all.grid.period[d];
-    if (use_writes(&array->all) && wraps)
+    if (use_writes(&array->all) && grid_wraps(&array->all.grid))
       return false;
     /* A written buffer may be forked, which moves it. */
     for (int other = 0; array->is_untiled && other < trace->arrays.count; other++)
@@ -164,7 +161,7 @@ static const char *fit_stream(StreamPlan *plan, Stretch room) {
   plan->partials = room.first;
   room.first += partials_bytes(trace->jobs[trace->job_count - 1]);
   if (room.first > room.end)
-    return "its reductions are too large for local memory";
+    return "its reductions and private arrays are too large for local memory";
   if (trace->job_count > 1 && !can_chain(trace))
     return no_chain;
   for (;; untile_largest(plan)) {

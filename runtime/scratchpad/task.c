@@ -10,10 +10,30 @@ static long result_bytes(const acc2mncl_result *result) {
   return round_to_8(result->element_bytes * result->count);
 }
 
-static long worker_bytes(const Job *job) {
+static long results_bytes(const Job *job) {
   long bytes = 0;
   for (int r = 0; r < job->result_count; r++)
     bytes += result_bytes(&job->results[r]);
+  return bytes;
+}
+
+static long integer_argument(const Job *job, int index) {
+  const acc2mncl_parameter *parameter = &job->kernel->parameters[index];
+  const void *value = job->arguments + parameter->offset;
+  return parameter->bytes == sizeof(int) ? *(const int *)value : *(const long *)value;
+}
+
+/* Sizes that are far too large stop growing, so that they cannot overflow. */
+static long worker_bytes(const Job *job) {
+  long bytes = results_bytes(job);
+  for (int index = 0; index < job->code->private_count; index++) {
+    const acc2mncl_private_array *array = &job->code->private_arrays[index];
+    long size = array->bytes;
+    for (int d = 0; d < array->length_count; d++)
+      size = lesser(size, INT32_MAX) *
+             lesser(greater(integer_argument(job, array->lengths[d]), 0), INT32_MAX);
+    bytes += round_to_8(lesser(size, INT32_MAX));
+  }
   return bytes;
 }
 
@@ -22,14 +42,19 @@ long partials_bytes(const Job *job) {
 }
 
 static void copy_partials(int unit, Opcode command, const Job *job, long offset, char *host) {
-  Copy copy = {.local = offset, .bytes = partials_bytes(job), .rows = 1, .planes = 1};
+  Copy copy = {.local = offset,
+               .bytes = results_bytes(job),
+               .rows = board.chip->workers,
+               .planes = 1,
+               .local_row = worker_bytes(job),
+               .remote_row = results_bytes(job)};
   add_staged_copy(unit, command, &copy, host);
 }
 
 void start_results(int unit, const Job *job, long offset) {
-  if (!partials_bytes(job))
+  if (!results_bytes(job))
     return;
-  char *identities = allocate(partials_bytes(job)), *next = identities;
+  char *identities = allocate(results_bytes(job) * board.chip->workers), *next = identities;
   for (int worker = 0; worker < board.chip->workers; worker++)
     for (int r = 0; r < job->result_count; next += result_bytes(&job->results[r++]))
       set_identity(&job->results[r], next);
@@ -38,7 +63,7 @@ void start_results(int unit, const Job *job, long offset) {
 }
 
 void collect_results(uint64_t units, const Job *job, long offset) {
-  long bytes = partials_bytes(job);
+  long bytes = results_bytes(job) * board.chip->workers;
   if (!bytes)
     return;
   char *partials = allocate(bytes * board.chip->units), *end = partials;

@@ -20,8 +20,9 @@ typedef struct {
 
 void order_task(int unit, const TaskOrder *order);
 
-/* Each worker keeps its own partial results. The host combines them in the workers' order, and the
-   plan fixes each worker's iterations, so results are repeatable. */
+/* Each worker keeps its own partial results, and its private arrays after them. The host combines
+   the results in the workers' order, and the plan fixes each worker's iterations, so results are
+   repeatable. */
 long partials_bytes(const Job *job);
 void start_results(int unit, const Job *job, long offset);
 /* Runs the commands if there are results. `units` has a bit for each unit that started them. */

@@ -47,7 +47,7 @@ enum {
    for each operand and each carried variable, and the arguments, all at multiples of 8 bytes. */
 typedef struct {
   int32_t kernel, flags;
-  int32_t partials, partial_bytes; /* where the first worker's results are, and each one's size */
+  int32_t partials, partial_bytes; /* where the first worker's own memory is, and each one's size */
   int16_t bounds_count, shared_axis, workers, unused; /* workers share out one axis */
 } Task;
 

@@ -33,7 +33,15 @@ typedef struct {
   /* The dimension whose subscripts are the swept loop's counter plus -below..above, or -1. */
   int swept;
   long below, above;
+  _Bool wraps; /* its periodic subscripts are right without a halo too */
 } acc2mncl_access;
+
+/* Its size is `bytes` times the values of these parameters. */
+typedef struct {
+  long bytes;
+  int length_count;
+  const int *lengths;
+} acc2mncl_private_array;
 
 typedef struct {
   const acc2mncl_program *program;
@@ -44,6 +52,8 @@ typedef struct {
   _Bool has_sweep;
   int carried_count; /* variables that live through the swept loop */
   const long *carried_bytes;
+  int private_count;
+  const acc2mncl_private_array *private_arrays;
 } acc2mncl_device_kernel;
 
 /* Defines `name` and `name_end` round the bytes of a file. */

@@ -14,8 +14,8 @@ static inline void chip_settle(void);
 static inline void chip_lock(void);
 static inline void chip_unlock(void);
 
-/* Runs the iterations in `box`, and updates the results in `partials`. */
-typedef void KernelFunction(const Task *header, const Bounds *box, char *partials);
+/* Runs the iterations in `box`. `own` holds the worker's results so far, and its private arrays. */
+typedef void KernelFunction(const Task *header, const Bounds *box, char *own);
 
 #define VIEW(Type, rank)                                                                           \
   struct {                                                                                         \

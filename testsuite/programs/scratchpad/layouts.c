@@ -17,6 +17,12 @@ typedef struct {
   unsigned low : 3, high : 9;
 } Task;
 
+typedef struct {
+  _Alignas(16) float x;
+  float y, z, w;
+} Quad;
+
+static Quad quads[N];
 static Task tasks[N];
 static long wide[N];
 static char letters[N];
@@ -36,10 +42,11 @@ int main(void) {
     tasks[i].high = tasks[i].low + tasks[i].high / 2;
     letters[i] = (char)(letters[i] / 2);
     total += wide[i];
+    quads[i] = (Quad){quads[i].w, 1, 2, (float)i};
   }
   unsigned long check = 0;
   for (int i = 0; i < N; i++)
-    check =
-        check * 31 + wide[i] + letters[i] + tasks[i].corner.z + tasks[i].corner.y + tasks[i].high;
+    check = check * 31 + (int)quads[i].w + wide[i] + letters[i] + tasks[i].corner.z +
+            tasks[i].corner.y + tasks[i].high;
   printf("%ld %lu\n", total, check);
 }

@@ -1,4 +1,5 @@
-/* What tiles cannot serve: irregular subscripts, atomics, recurrences and overlapping pointers.
+/* What tiles cannot serve: irregular subscripts, atomics, recurrences, overlapping pointers
+   and private arrays.
    targets: epiphany epiphany64 mppa mppa-bostan */
 #include <stdio.h>
 
@@ -17,6 +18,25 @@ static void add(int count, unsigned *to, const unsigned *from) {
 #pragma acc kernels present(to[:count], from[:count])
   for (int i = 0; i < count; i++)
     to[i] += from[i] + 1;
+}
+
+static void push_round(void) {
+#pragma acc parallel loop present(values, gathered)
+  for (int i = 0; i < N; i++)
+    gathered[(i + 1) % N] = values[(i + N - 2) % N] + gathered[(i + 1) % N];
+}
+
+static void use_private_arrays(int width, int depth) {
+  unsigned total = 0;
+#pragma acc parallel loop reduction(+ : total) present(values)
+  for (int i = 0; i < N; i += 100) {
+    unsigned work[depth][width], large[2000];
+    for (int k = 0; k < depth * width; k++)
+      large[k * 9] = work[k / width][k % width] = values[i] + k * k;
+    values[i] = work[values[i] % depth][i % width] + large[i % width * 9];
+    total += values[i];
+  }
+  printf("%u\n", total);
 }
 
 int main(void) {
@@ -48,6 +68,8 @@ int main(void) {
       values[2 * i] = values[2 * i + 1] + gathered[i];
       values[2 * i + 1] = even;
     }
+    push_round();
+    use_private_arrays(7, 9);
     add(N - 1, values + 1, values);
     add(N, scattered, scattered);
     add(N / 2, gathered, gathered + N / 2);
