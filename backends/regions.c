@@ -105,6 +105,6 @@ void emit_regions(Unit *unit, Output *output) {
   OutputFile file = {.name = format(unit->arena, "%s_regions.c", unit->stem),
                      printed_text(printer),
                      FILE_GENERATED};
-  APPEND_WORDS(unit->arena, &file.flags, "-fopenmp", "-fno-math-errno", "-fno-trapping-math", "-Wno-pointer-sign");
+  APPEND_WORDS(unit->arena, &file.flags, "-fopenmp", "-fno-math-errno", "-fno-trapping-math", "-w");
   APPEND(unit->arena, output->files, file);
 }

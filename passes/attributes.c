@@ -241,9 +241,32 @@ static void repeat_for_gangs(Sharing *sharing) {
       new_sequence(arena, NULL, new_loop(arena, gang, new_integer(arena, 1), count, region->body));
 }
 
+static bool count_store(Expr **slot, void *count) {
+  *(int *)count += stored_lvalue(*slot) != NULL;
+  return true;
+}
+
+static bool check_atomic(Stmt **slot, void *diagnostics) {
+  const Directive *atomic = directive_of(*slot, DIRECTIVE_ATOMIC);
+  if (!atomic)
+    return true;
+  Stmt *body = unwrapped((*slot)->directed.body);
+  int stores = 0;
+  walk_stmt(&body, &(Visitor){count_store, .context = &stores});
+  if (!stores || (body->kind != STMT_EXPR && body->kind != STMT_BLOCK))
+    report_error(diagnostics, atomic->at,
+                 "'atomic' must be followed by an assignment, an increment or a decrement");
+  else if (stores < 2 && find_clause(atomic, CLAUSE_CAPTURE))
+    report_error(
+        diagnostics, atomic->at,
+        "'atomic capture' must both update a variable and keep its value, as in 'v = x++'");
+  return false;
+}
+
 static void assign_attributes(Sharing *sharing) {
   Arena *arena = sharing->unit->arena;
   Region *region = sharing->region;
+  walk_stmt(&region->body, &(Visitor){.stmt = check_atomic, .context = sharing->unit->diagnostics});
   Symbols used = free_symbols(arena, region->body),
           assigned = assigned_symbols(arena, region->body);
   EACH (symbol, used) {
