@@ -94,7 +94,6 @@ Symbols routine_globals(const Unit *unit) {
   return reach.globals;
 }
 
-#pragma weak emit_fortran_host
 bool emit_unit(Unit *unit, Output *output) {
   const Backend *backend = backend_of(unit->machine);
   if (unit->spans_nodes)

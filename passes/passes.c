@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#pragma weak divide_data
-#pragma weak enforce_lock_step
 static const struct {
   const char *name;
   void (*run)(Unit *unit);
@@ -41,8 +39,7 @@ static int passes_through(const char *name) {
 bool run_passes(Unit *unit, const char *last) {
   int end = last ? passes_through(last) : COUNT_OF(passes);
   for (int index = unit->last_pass ? passes_through(unit->last_pass) : 0; index < end; index++) {
-    if (passes[index].run)
-      passes[index].run(unit);
+    passes[index].run(unit);
     if (unit->diagnostics->errors)
       return false;
     unit->last_pass = passes[index].name;
