@@ -172,8 +172,10 @@ static Value *call_specific(Lowering *lowering, const Entity *entity, Actuals ac
   entity = bound_procedure(lowering, entity);
   const Procedure *routine = definition_of(lowering, entity);
   if (!routine && !has_directive)
-    REFUSE(lowering, "'%s' is defined in another file, and needs `!$acc routine` to be called here",
-           entity->name);
+    REFUSE(
+        lowering,
+        "'%s' is neither in this file nor named by `!$acc routine`, so the device cannot call it",
+        entity->name);
   const Entity *declared = routine ? own_entity(routine) : entity;
   Values ordered = actuals.values;
   if ((routine || entity->formals.count) && !order_actuals(lowering, declared, actuals, &ordered))

@@ -83,9 +83,19 @@ static void follow_allocation(Cutter *cutter, const Statement *place, const char
   add_directive(cutter, place, PIECE_DIRECTIVE, directive, statement_scope(place));
 }
 
-static bool names_in(const Procedure *procedure, DirectiveKind kind, const Entity *variable) {
+static bool enters(const Statement *statement, const char *name) {
+  if (is_directive(statement, DIRECTIVE_ENTER_DATA))
+    return names_item(statement->parsed.directive, name);
+  const char *text = governed_text(statement->text), *routine_end = text + name_length(text);
+  return starts_with(text, "callacc_") && *routine_end == '(' &&
+         (memmem(text, routine_end - text, "copyin", 6) ||
+          memmem(text, routine_end - text, "create", 6)) &&
+         name_length(routine_end + 1) == strlen(name) && starts_with(routine_end + 1, name);
+}
+
+static bool is_entered(const Procedure *procedure, const Entity *variable) {
   for (const Statement *each = procedure->first; each < procedure->contains; each++)
-    if (is_directive(each, kind) && names_item(each->parsed.directive, variable->name))
+    if (enters(each, variable->name))
       return true;
   return false;
 }
@@ -102,8 +112,7 @@ static Entities dying_variables(Cutter *cutter, const Procedure *procedure) {
         has_attribute(entity, "POINTER"))
       continue;
     if ((has_attribute(entity, "ALLOCATABLE") && is_declared(&cutter->file->library, entity)) ||
-        (names_in(procedure, DIRECTIVE_ENTER_DATA, entity) &&
-         !names_in(procedure, DIRECTIVE_EXIT_DATA, entity)))
+        is_entered(procedure, entity))
       APPEND(cutter->arena, dying, entity);
   }
   return dying;

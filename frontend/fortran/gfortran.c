@@ -6,7 +6,7 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <libgen.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -109,6 +109,22 @@ static void relay_errors(Unit *unit, const Command *command) {
                command->words.items[0], command->status);
 }
 
+/* Other compilers allow blanks before a preprocessor's `#`, and gfortran does not. Column 6 of
+   fixed form marks a continuation. Returns NULL if no line has such blanks. */
+static char *unindented(const Gfortran *gfortran, const char *text) {
+  char *copy = format(gfortran->unit->arena, "%s", text);
+  bool has_changed = false;
+  for (char *line = copy; *line; line += strcspn(line, "\n"), line += *line == '\n') {
+    size_t blanks = strspn(line, " \t");
+    if (blanks && line[blanks] == '#' && !(gfortran->form.is_fixed && blanks == FIXED_MARGIN - 1)) {
+      line[blanks] = ' ';
+      line[0] = '#';
+      has_changed = true;
+    }
+  }
+  return has_changed ? copy : NULL;
+}
+
 const char *load_text(const Gfortran *gfortran, size_t *bytes) {
   Unit *unit = gfortran->unit;
   const char *text = read_file(unit->arena, unit->source, bytes);
@@ -119,8 +135,15 @@ const char *load_text(const Gfortran *gfortran, size_t *bytes) {
   Command command = {.captures_output = true, .captures_errors = true};
   append_words(unit->arena, &command.words, gfortran->host->compiler);
   append_words(unit->arena, &command.words, gfortran->host->flags);
-  APPEND_WORDS(unit->arena, &command.words, "-E", "-cpp", "-fdiagnostics-plain-output",
-               unit->source);
+  APPEND_WORDS(unit->arena, &command.words, "-E", "-cpp", "-fdiagnostics-plain-output");
+  const char *mended = unindented(gfortran, text);
+  if (mended) {
+    command.input =
+        format(unit->arena, "%s%s",
+               fortran_line_marker(unit->arena, (Position){unit->source, 1, 0}), mended);
+    APPEND_WORDS(unit->arena, &command.words, "-I", source_directory(unit), "-x", "f95-cpp-input");
+  }
+  APPEND(unit->arena, command.words, mended ? "-" : unit->source);
   if (!run_command(unit->arena, &command)) {
     relay_errors(unit, &command);
     return NULL;
@@ -148,7 +171,7 @@ static Command run_dump(const Gfortran *gfortran, const char *text) {
     command.words.items[0] = absolute(arena, command.words.items[0]);
   append_words(arena, &command.words, gfortran->check_flags);
   APPEND_WORDS(arena, &command.words, "-I", absolute(arena, "."), "-I",
-               absolute(arena, dirname(format(arena, "%s", unit->source))));
+               absolute(arena, source_directory(unit)));
   EACH (directory, gfortran->directories)
     APPEND_WORDS(arena, &command.words, "-I", absolute(arena, *directory),
                  "-fintrinsic-modules-path", absolute(arena, *directory));

@@ -108,9 +108,13 @@ static bool split_file(Splitter *splitter, const char *path, const char *text, s
   return true;
 }
 
+const char *source_directory(const Unit *unit) {
+  return dirname(format(unit->arena, "%s", unit->source));
+}
+
 bool split_lines(Unit *unit, Source *source, const char *text, size_t bytes, Strings directories) {
   Splitter splitter = {unit, source, .bytes = bytes};
-  APPEND(unit->arena, splitter.directories, dirname(format(unit->arena, "%s", unit->source)));
+  APPEND(unit->arena, splitter.directories, source_directory(unit));
   append_words(unit->arena, &splitter.directories, directories);
   return split_file(&splitter, unit->source, text, bytes);
 }

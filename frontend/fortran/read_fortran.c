@@ -20,7 +20,8 @@ static int default_kind(const Scope *root, const char *name) {
 static bool needs_translation(const Source *source) {
   bool uses_module = false, allocates = false;
   EACH (statement, source->statements) {
-    if (statement->role == ROLE_DIRECTIVE)
+    if (statement->role == ROLE_DIRECTIVE ||
+        starts_with(governed_text(statement->text), "callacc_"))
       return true;
     uses_module |= starts_with(statement->text, "use");
     allocates |= changes_allocation(statement);

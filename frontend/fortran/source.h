@@ -6,6 +6,8 @@
 
 typedef struct Procedure Procedure;
 
+enum { FIXED_MARGIN = 6 };
+
 typedef struct {
   bool is_fixed;
   int fixed_width;      /* the last column that counts, or 0 for all */
@@ -67,6 +69,7 @@ typedef struct {
   LIST(Procedure *) procedures;
 } Source;
 
+const char *source_directory(const Unit *unit);
 /* Follows line markers, and replaces `include` lines by files that it finds in `directories`. */
 bool split_lines(Unit *unit, Source *source, const char *text, size_t bytes, Strings directories);
 /* Joins continued lines, and parses directives. */

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FIXED_MARGIN = 6, SENTINEL_LENGTH = 5 };
+enum { SENTINEL_LENGTH = 5 };
 static const char blanks[] = " \t\f";
 
 /* The columns of a line that hold code. */

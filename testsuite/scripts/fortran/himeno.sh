@@ -1,6 +1,6 @@
 #!/bin/bash
 # Himeno is divided alike and moves the same bytes in both languages.
-for target in mncore epiphany; do
+for target in mncore mncore2; do
   for source in himeno.c himeno.f90; do
     wrapper=$([[ $source == *.c ]] && echo cc || echo fc)
     "acc2mncl-$wrapper" --target=$target --info "$ROOT/examples/$source" -o program 2>$source.info

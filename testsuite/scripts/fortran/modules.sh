@@ -20,5 +20,5 @@ not cmp -s before modules/store.mod
 same 591 "$(./program)"
 
 gfortran -J modules -c store.f90
-fails_with "use_store.f90:5:14: error: 'bonus' is defined in another file" \
+fails_with "use_store.f90:5:14: error: 'bonus' is neither in this file" \
   acc2mncl-fc --target=cpu -Imodules -c use_store.f90
