@@ -23,24 +23,25 @@ typedef struct {
   int bytes, rows, pitch;
 } Copy;
 
+/* What a class of PEs takes from the PE that is `hop` places on. */
 typedef struct {
-  Copy *copies;
+  const Copy *copies;
   int count;
   long bytes;
-} Routine;
+} Delivery;
 
 struct HaloPlan {
   HaloRequest request;
   PeGrid grid;
-  /* A PE's routine is the sum of these for its coordinates. */
-  int *routine_steps[ACC2MNCL_MAX_RANK];
-  Routine *routines;
-  int routine_count;
-  long reach;
+  int *class_of; /* by place */
+  int class_count;
+  UT_array *copies;     /* for each class, in order of hop */
+  UT_array hops;        /* all that occur, in order */
+  Delivery *deliveries; /* for each class and hop */
 };
 
 typedef struct {
-  HaloPlan *plan;
+  const HaloPlan *plan;
   const UT_array *spans[ACC2MNCL_MAX_RANK]; /* of the class in hand */
   const Span *chosen[ACC2MNCL_MAX_RANK];
   UT_array *copies;
@@ -75,10 +76,15 @@ static long parts_along(const HaloPlan *plan, int d) {
   return direction < 0 ? 1 : plan->grid.count[direction];
 }
 
+/* The places between neighbours along the array's dimension. */
+static long pe_step(const HaloPlan *plan, int d) {
+  int inner = plan->request.dimensions[d].direction + 1;
+  return grid_pes(plan->grid.rank - inner, plan->grid.count + inner);
+}
+
 static UT_array spans_at(const HaloPlan *plan, int d, long coordinate) {
   const HaloDimension *dimension = &plan->request.dimensions[d];
-  int inner = dimension->direction + 1;
-  long pe_step = grid_pes(plan->grid.rank - inner, plan->grid.count + inner);
+
   long block = dimension->size - dimension->below - dimension->above;
   long end = dimension->period > 0 ? dimension->period : block * parts_along(plan, d);
   long start = coordinate * block - dimension->below;
@@ -89,7 +95,7 @@ static UT_array spans_at(const HaloPlan *plan, int d, long coordinate) {
     long wrapped = floor_remainder(cell, end), owner = wrapped / block;
     Span span = {cell - start, wrapped % block + dimension->below,
                  lesser(lesser(block - wrapped % block, end - wrapped), stop - cell),
-                 (owner - coordinate) * pe_step, owner != coordinate || wrapped != cell};
+                 (owner - coordinate) * pe_step(plan, d), owner != coordinate || wrapped != cell};
     utarray_push_back(&spans, &span);
     cell += span.length;
   }
@@ -122,12 +128,8 @@ static void add_rows(Builder *builder, int d, long target, long source, long hop
       add_rows(builder, d + 1, target + cell, source + cell, hop);
     return;
   }
-  long bytes = request->element_bytes,
-       pes = grid_pes(builder->plan->grid.rank, builder->plan->grid.count);
+  long bytes = request->element_bytes;
   add_row(builder, (Copy){hop, target * bytes, source * bytes, span->length * bytes, 1, 0});
-  long distance = lesser(labs(hop), pes - labs(hop));
-  if (distance > builder->plan->reach)
-    builder->plan->reach = distance;
 }
 
 static void choose_spans(Builder *builder, int d, long halo_dimensions) {
@@ -149,49 +151,75 @@ static bool same_spans(const UT_array *first, const UT_array *second) {
          (!utarray_len(first) || !memcmp(first->d, second->d, utarray_len(first) * sizeof(Span)));
 }
 
+/* Splits each of the plan's classes by the spans along dimension d, which it returns. */
 static UT_array *find_classes(HaloPlan *plan, int d) {
   UT_array *classes;
   utarray_new(classes, &class_layout);
-  plan->routine_steps[d] = allocate(parts_along(plan, d) * sizeof(int));
-  for (long coordinate = 0; coordinate < parts_along(plan, d); coordinate++) {
+  long parts = parts_along(plan, d), step = pe_step(plan, d);
+  long pes = grid_pes(plan->grid.rank, plan->grid.count);
+  for (long coordinate = 0; coordinate < parts; coordinate++) {
     UT_array spans = spans_at(plan, d, coordinate);
     if (same_spans(&spans, utarray_back(classes)))
       utarray_done(&spans);
     else
       utarray_push_back(classes, &spans);
-    plan->routine_steps[d][coordinate] = (int)(utarray_len(classes) - 1) * plan->routine_count;
+    for (long run = coordinate * step; run < pes; run += parts * step)
+      for (long place = run; place < run + step; place++)
+        plan->class_of[place] += (int)(utarray_len(classes) - 1) * plan->class_count;
   }
-  plan->routine_count *= (int)utarray_len(classes);
+  plan->class_count *= (int)utarray_len(classes);
   return classes;
 }
 
-static Routine build_routine(HaloPlan *plan, UT_array *const *classes, unsigned index) {
-  UT_array copies;
-  utarray_init(&copies, &copy_layout);
-  Builder builder = {.plan = plan, .copies = &copies};
-  for (int d = 0; d < plan->request.rank; index /= utarray_len(classes[d]), d++)
-    builder.spans[d] = utarray_eltptr(classes[d], index % utarray_len(classes[d]));
+/* A copy begins with its hop. */
+static int by_hop(const void *first, const void *second) {
+  return *(const int *)first - *(const int *)second;
+}
+
+static void list_copies(HaloPlan *plan, UT_array *const *classes, int class) {
+  Builder builder = {.plan = plan, .copies = &plan->copies[class]};
+  utarray_init(builder.copies, &copy_layout);
+  for (unsigned d = 0, rest = class; (int)d < plan->request.rank; rest /= utarray_len(classes[d++]))
+    builder.spans[d] = utarray_eltptr(classes[d], rest % utarray_len(classes[d]));
   choose_spans(&builder, 0, 0);
-  Routine routine = {utarray_front(&copies), (int)utarray_len(&copies), 0};
-  for (int c = 0; c < routine.count; c++)
-    routine.bytes += (long)routine.copies[c].rows * routine.copies[c].bytes;
-  return routine;
+  if (utarray_len(builder.copies))
+    utarray_sort(builder.copies, by_hop);
+  for (const Copy *copy = NULL; (copy = utarray_next(builder.copies, copy));)
+    if (!utarray_len(&plan->hops) || !utarray_find(&plan->hops, &copy->hop, by_hop)) {
+      utarray_push_back(&plan->hops, &copy->hop);
+      utarray_sort(&plan->hops, by_hop);
+    }
+}
+
+static void list_deliveries(HaloPlan *plan, int class) {
+  for (const Copy *copy = NULL; (copy = utarray_next(&plan->copies[class], copy));) {
+    size_t hop = utarray_eltidx(&plan->hops, utarray_find(&plan->hops, &copy->hop, by_hop));
+    Delivery *delivery = &plan->deliveries[(size_t) class * utarray_len(&plan->hops) + hop];
+    delivery->copies = copy - delivery->count++;
+    delivery->bytes += (long)copy->rows * copy->bytes;
+  }
 }
 
 static void rebuild(HaloPlan *plan, const HaloRequest *request, const PeGrid *grid) {
-  for (int d = 0; d < plan->request.rank; d++)
-    free(plan->routine_steps[d]);
-  for (int r = 0; r < plan->routine_count; r++)
-    free(plan->routines[r].copies);
-  free(plan->routines);
+  for (int class = 0; class < plan->class_count; class ++)
+    utarray_done(&plan->copies[class]);
+  utarray_done(&plan->hops);
+  free(plan->copies);
+  free(plan->deliveries);
+  free(plan->class_of);
 
-  *plan = (HaloPlan){.request = *request, .grid = *grid, .routine_count = 1};
+  *plan = (HaloPlan){.request = *request, .grid = *grid, .class_count = 1};
+  plan->class_of = allocate(grid_pes(grid->rank, grid->count) * sizeof *plan->class_of);
+  utarray_init(&plan->hops, &ut_int_icd);
   UT_array *classes[ACC2MNCL_MAX_RANK];
   for (int d = 0; d < request->rank; d++)
     classes[d] = find_classes(plan, d);
-  plan->routines = allocate(plan->routine_count * sizeof *plan->routines);
-  for (int r = 0; r < plan->routine_count; r++)
-    plan->routines[r] = build_routine(plan, classes, r);
+  plan->copies = allocate(plan->class_count * sizeof *plan->copies);
+  for (int class = 0; class < plan->class_count; class ++)
+    list_copies(plan, classes, class);
+  plan->deliveries = allocate(sizeof(Delivery) * plan->class_count * utarray_len(&plan->hops));
+  for (int class = 0; class < plan->class_count; class ++)
+    list_deliveries(plan, class);
   for (int d = 0; d < request->rank; d++)
     utarray_free(classes[d]);
 }
@@ -208,27 +236,18 @@ const HaloPlan *plan_halos(const HaloRequest *request, const PeGrid *grid) {
   return &plans[oldest];
 }
 
-long halo_reach(const HaloPlan *plan) {
-  return plan->reach;
-}
-
 static inline void copy_rows(Copy copy, char *target, const char *source, size_t bytes) {
   for (long row = 0; row < copy.rows; row++)
     memcpy(target + row * copy.pitch, source + row * copy.pitch, bytes);
 }
 
-long pull_halos(const HaloPlan *plan, const PeGrid *grid, const short *coordinates,
-                char *const *arrays) {
-  const Routine *routine = plan->routines;
-  for (int d = 0; d < plan->request.rank; d++) {
-    int direction = plan->request.dimensions[d].direction;
-    if (direction >= 0)
-      routine += plan->routine_steps[d][coordinates[direction] - grid->first[direction]];
-  }
-  for (int c = 0; c < routine->count; c++) {
-    Copy copy = routine->copies[c];
-    char *target = arrays[0] + copy.target;
-    const char *source = arrays[copy.hop] + copy.source;
+static inline long deliver(const HaloPlan *plan, char *const *arrays, long reader, unsigned hop) {
+  const Delivery *delivery =
+      &plan->deliveries[plan->class_of[reader] * utarray_len(&plan->hops) + hop];
+  for (int c = 0; c < delivery->count; c++) {
+    Copy copy = delivery->copies[c];
+    char *target = arrays[reader] + copy.target;
+    const char *source = arrays[reader + copy.hop] + copy.source;
     /* A constant size turns memcpy into a move or two. */
     if (copy.bytes == 8)
       copy_rows(copy, target, source, 8);
@@ -241,5 +260,26 @@ long pull_halos(const HaloPlan *plan, const PeGrid *grid, const short *coordinat
     else
       copy_rows(copy, target, source, copy.bytes);
   }
-  return routine->bytes;
+  return delivery->bytes;
+}
+
+long pull_foreign_halos(const HaloPlan *plan, char *const *arrays, long first, long end) {
+  const int *hops = utarray_front(&plan->hops);
+  long bytes = 0;
+  for (unsigned h = 0; h < utarray_len(&plan->hops); h++) {
+    long from = hops[h] < 0 ? first : greater(first, end - hops[h]);
+    long to = hops[h] < 0 ? lesser(end, first - hops[h]) : end;
+    for (long reader = from; reader < to; reader++)
+      bytes += deliver(plan, arrays, reader, h);
+  }
+  return bytes;
+}
+
+long settle_halos(const HaloPlan *plan, char *const *arrays, long place, long end) {
+  const int *hops = utarray_front(&plan->hops);
+  long bytes = 0;
+  for (unsigned h = 0; h < utarray_len(&plan->hops); h++)
+    if (place + abs(hops[h]) < end)
+      bytes += deliver(plan, arrays, hops[h] < 0 ? place - hops[h] : place, h);
+  return bytes;
 }

@@ -24,10 +24,14 @@ typedef struct HaloPlan HaloPlan;
 const char *halo_request_fault(const HaloRequest *request, const PeGrid *grid);
 /* The plan lasts until the next call. */
 const HaloPlan *plan_halos(const HaloRequest *request, const PeGrid *grid);
-/* No PE reads from one whose number is further from its own, counting round the ends. */
-long halo_reach(const HaloPlan *plan);
-/* `arrays` points at the PE's own entry in a table of every PE's array. Returns the bytes moved. */
-long pull_halos(const HaloPlan *plan, const PeGrid *grid, const short *coordinates,
-                char *const *arrays);
+
+/* `arrays` has each PE's array, by its place among those that take part. A thread has the places
+   from `first` to before `end`. Both functions return the bytes that they moved. */
+
+/* Fills the halo cells that other threads' PEs own. */
+long pull_foreign_halos(const HaloPlan *plan, char *const *arrays, long first, long end);
+/* Copies both ways between one PE and the thread's later ones. If the earlier ones have done so
+   too, the PE's halos are then full and nothing more is needed from it. */
+long settle_halos(const HaloPlan *plan, char *const *arrays, long place, long end);
 
 #endif

@@ -1,6 +1,6 @@
 /* A launch proceeds in rounds. In each, every PE runs until it ends or reaches halo_comm, where its
-   stack is put aside. The next round fills a PE's halos and resumes it as soon as its neighbours
-   have taken what they need from it, while its block is still in the host's cache. */
+   stack is put aside. In the next, a PE trades halos with its neighbours and resumes at once, while
+   its block is still in the host's cache. */
 #include "runtime/core/services.h"
 #include "runtime/emulators/mncore/cost.h"
 #include "runtime/emulators/mncore/memory.h"
@@ -16,6 +16,7 @@ enum {
   /* The host compiler's spills and our own frames, which a PE would not have. */
   STACK_ALLOWANCE = 16 << 10,
   MAX_WORKERS = 128,
+
   LEAST_PARALLEL_BYTES = 1 << 19,
   BYTES_PER_IDLE_PE = 32,
 };
@@ -90,6 +91,13 @@ static void run_pe(const Round *round, Worker *worker, long place) {
     put_aside(round, worker);
 }
 
+static long number_of(const PeGrid *grid, const Pe *pe) {
+  long number = 0;
+  for (int d = 0; d < grid->rank; d++)
+    number = number * grid->size[d] + pe->coordinates[d];
+  return number;
+}
+
 static void start_pes(const Round *round, Worker *worker) {
   const BoardLaunch *launch = round->launch;
   const PeGrid *grid = &launch->grid;
@@ -97,9 +105,7 @@ static void start_pes(const Round *round, Worker *worker) {
   for (long d = grid->rank - 1, rest = worker->first; d >= 0; rest /= grid->count[d--])
     next.coordinates[d] = (short)(grid->first[d] + rest % grid->count[d]);
   for (long place = worker->first; place < worker->end; place++) {
-    long number = 0;
-    for (int d = 0; d < grid->rank; d++)
-      number = number * grid->size[d] + next.coordinates[d];
+    long number = number_of(grid, &next);
     for (int a = 0; a < launch->argument_count; a++) {
       const PeBlock *block = launch->arguments[a].block;
       if (block)
@@ -114,26 +120,18 @@ static void start_pes(const Round *round, Worker *worker) {
   }
 }
 
-static void fill_halos(const Round *round, Worker *worker, long place) {
-  worker->halo_bytes += pull_halos(round->halos, &round->launch->grid,
-                                   round->pes[place].coordinates, &round->halo_arrays[place]);
-}
-
-/* These PEs read from other workers' PEs, so they must do so before any PE resumes. */
+/* Other workers' PEs may resume at any time afterwards. */
 static void fill_border_halos(const Round *round, Worker *worker) {
-  long reach = halo_reach(round->halos);
-  for (long place = worker->first; place < worker->end; place++)
-    if (place < worker->first + reach || place >= worker->end - reach)
-      fill_halos(round, worker, place);
+  worker->halo_bytes +=
+      pull_foreign_halos(round->halos, round->halo_arrays, worker->first, worker->end);
 }
 
 static void resume_pes(const Round *round, Worker *worker) {
   int side = (round->number - 1) % 2;
-  long reach = halo_reach(round->halos);
   size_t bytes = worker->image_bytes[side];
+
   for (long place = worker->first; place < worker->end; place++) {
-    if (place + reach < worker->end - reach)
-      fill_halos(round, worker, place + reach);
+    worker->halo_bytes += settle_halos(round->halos, round->halo_arrays, place, worker->end);
     fibre_restore(worker->fibre, worker->images[side] + (place - worker->first) * bytes, bytes);
     run_pe(round, worker, place);
   }
