@@ -41,11 +41,20 @@ static bool describe_array(const Operand *operand, LocalArray *array) {
   return true;
 }
 
-static const char *shape_text(Arena *arena, int rank, const long *widths) {
+/* Fortran writes the fastest dimension first. */
+static const char *join_dimensions(const Unit *unit, Strings parts, const char *separator) {
+  Strings ordered = {0};
+  for (int d = 0; d < parts.count; d++)
+    APPEND(unit->arena, ordered,
+           parts.items[unit->language == LANGUAGE_FORTRAN ? parts.count - 1 - d : d]);
+  return join(unit->arena, ordered, separator);
+}
+
+static const char *shape_text(const Unit *unit, int rank, const long *widths) {
   Strings parts = {0};
   for (int d = 0; d < rank; d++)
-    APPEND(arena, parts, format(arena, "%ld", widths[d]));
-  return join(arena, parts, " x ");
+    APPEND(unit->arena, parts, format(unit->arena, "%ld", widths[d]));
+  return join_dimensions(unit, parts, " x ");
 }
 
 static void remark_on_blocks(Unit *unit, const Stages *stages, long arena_bytes) {
@@ -75,8 +84,8 @@ static void remark_on_blocks(Unit *unit, const Stages *stages, long arena_bytes)
       &(LocalDemand){.array_count = kernel->operands.count, .arrays = arrays}, &division, 0);
   add_remark(unit, kernel->at,
              "%s: divided %s over %ss; blocks of %s take %.0f of %ld bytes a %s, so it is %s",
-             kernel->name, shape_text(unit->arena, request.rank, division.used), unit_name,
-             shape_text(unit->arena, request.rank, division.block), bytes, arena_bytes, unit_name,
+             kernel->name, shape_text(unit, request.rank, division.used), unit_name,
+             shape_text(unit, request.rank, division.block), bytes, arena_bytes, unit_name,
              bytes <= (double)arena_bytes ? "resident" : otherwise);
 }
 
@@ -89,15 +98,18 @@ static void remark_on_halo(Unit *unit, const Kernel *kernel, const Operand *oper
     has_halo |=
         follows && !(equals_constant(dimension->below, 0) && equals_constant(dimension->above, 0));
     APPEND(arena, widths,
-           !follows ? "[0]"
-                    : format(arena, "[%s:%s%s]", describe_expr(arena, dimension->below),
+           !follows ? "0"
+                    : format(arena, "%s:%s%s", describe_expr(arena, dimension->below),
                              describe_expr(arena, dimension->above),
-                             dimension->period ? ", periodic" : ""));
+                             dimension->period ? " periodic" : ""));
   }
+  const char *shadow = unit->language == LANGUAGE_FORTRAN
+                           ? format(arena, "(%s)", join_dimensions(unit, widths, ", "))
+                           : format(arena, "[%s]", join_dimensions(unit, widths, "]["));
   if (has_halo)
     add_remark(unit, kernel->at,
                "%s: halo %s%s, %s corners; pushed between neighbours when resident and stale",
-               kernel->name, operand->pointer->name, join(arena, widths, ""),
+               kernel->name, operand->pointer->name, shadow,
                operand->flags & OPERAND_DIAGONAL ? "with" : "without");
 }
 

@@ -5,7 +5,9 @@
    stats: peak_local_bytes <= 32768 */
 #include <stdio.h>
 
-enum { N = 662 };
+#ifndef N
+#define N 662
+#endif
 static float a[N][N], b[N][N], c[N][N];
 
 int main(void) {
