@@ -131,19 +131,25 @@ static void lower_unit(Syntax *syntax) {
     APPEND(unit->arena, unit->pieces, *stub);
 }
 
+static void *parse_and_lower(void *context) {
+  Syntax *syntax = context;
+  if (parse_marked_text(syntax) && find_markers(syntax))
+    lower_unit(syntax);
+  clang_disposeTranslationUnit(syntax->tree);
+  clang_disposeIndex(syntax->index);
+  return NULL;
+}
+
 bool read_c(Unit *unit, const HostCompiler *host, Command *preprocessor) {
   Source source = {unit, unit->arena, .host = host};
   Syntax syntax = {&source, .arena = unit->arena};
-  CXIndex index = clang_createIndex(false, false);
-  if (finish_preprocessing(&source, preprocessor)) {
-    cut_passages(&source);
-    if (parse_directives(&syntax)) {
-      write_marked_text(&syntax);
-      if (parse_marked_text(&syntax, index) && find_markers(&syntax))
-        lower_unit(&syntax);
-    }
-  }
-  clang_disposeTranslationUnit(syntax.tree);
-  clang_disposeIndex(index);
+  if (!finish_preprocessing(&source, preprocessor))
+    return false;
+  cut_passages(&source);
+  if (!parse_directives(&syntax))
+    return false;
+  write_marked_text(&syntax);
+  if (check_nesting(&source))
+    run_on_large_stack(parse_and_lower, &syntax);
   return unit->diagnostics->errors == 0;
 }

@@ -14,7 +14,8 @@ static Strings clang_arguments(const Source *source) {
   };
   Strings words = {0};
   APPEND_WORDS(source->arena, &words, "-x", "c", "-undef", "-nostdinc", "-ferror-limit=0",
-               "-Wno-everything", "-fgnu-keywords", "-fno-spell-checking");
+               "-Wno-everything", "-fgnu-keywords", "-fno-spell-checking",
+               format(source->arena, "-fbracket-depth=%d", MAX_PARSED_NESTING));
   EACH (flag, source->host->flags)
     for (int i = 0; i < COUNT_OF(shared_prefixes); i++)
       if (strncmp(*flag, shared_prefixes[i], strlen(shared_prefixes[i])) == 0)
@@ -97,11 +98,12 @@ static void note_declarations(Syntax *syntax) {
   }
 }
 
-bool parse_marked_text(Syntax *syntax, CXIndex index) {
+bool parse_marked_text(Syntax *syntax) {
   Source *source = syntax->source;
   Strings words = clang_arguments(source);
   struct CXUnsavedFile file = {PARSED_NAME, source->text, strlen(source->text)};
-  if (clang_parseTranslationUnit2(index, PARSED_NAME, words.items, words.count, &file, 1,
+  syntax->index = clang_createIndex(false, false);
+  if (clang_parseTranslationUnit2(syntax->index, PARSED_NAME, words.items, words.count, &file, 1,
                                   CXTranslationUnit_KeepGoing, &syntax->tree) != CXError_Success) {
     report_error(source->unit->diagnostics, (Position){source->unit->source, 1, 0},
                  "libclang could not parse this file");

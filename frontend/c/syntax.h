@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
   Source *source;
   Arena *arena;
+  CXIndex index;
   CXTranslationUnit tree;
   LIST(Marker *) markers;
   Cursors declarations; /* at file scope, in the user's own files */
@@ -47,8 +48,13 @@ bool find_markers(Syntax *syntax);
 /* The marker that this statement is, or NULL. */
 Marker *marker_of(const Syntax *syntax, CXCursor statement);
 
+/* nesting.c */
+enum { MAX_PARSED_NESTING = 10000 };
+bool check_nesting(Source *source);
+void run_on_large_stack(void *(*task)(void *), void *context);
+
 /* syntax.c */
-bool parse_marked_text(Syntax *syntax, CXIndex index);
+bool parse_marked_text(Syntax *syntax);
 void note_function(Syntax *syntax, CXCursor declaration);
 const SyntaxError *error_between(const Syntax *syntax, int begin, int end);
 Position position_in_marker(const Marker *marker, int offset);
