@@ -44,7 +44,7 @@ static const char *const operator_names[] = {
     [OP_OR] = "OR",           [OP_PICK] = "PICK",
 };
 
-static const char *type_name(const Type *type) {
+const char *runtime_type_name(const Type *type) {
   return is_arithmetic(type) ? type_names[type->kind] : "BYTES";
 }
 
@@ -105,8 +105,8 @@ void print_kernel_description(Printer *printer, const Kernel *kernel) {
       const Type *type = decayed(arena, parameter->type);
       print_line(printer, "{%s, __builtin_offsetof(struct %s_arguments, %s), %ld, ACC2MNCL_%s%s},",
                  quoted(arena, parameter->name), kernel->name,
-                 argument_member_name(arena, kernel, index), type_size(type), type_name(type),
-                 type->kind == TYPE_POINTER ? ", .is_pointer = 1" : "");
+                 argument_member_name(arena, kernel, index), type_size(type),
+                 runtime_type_name(type), type->kind == TYPE_POINTER ? ", .is_pointer = 1" : "");
     }
     print_line(printer, "},");
   }
@@ -174,8 +174,9 @@ static void print_results(Printer *printer, const Kernel *kernel) {
     const Expr *count =
         new_binary(arena, OP_DIVIDE, new_size_of(arena, type), new_size_of(arena, element));
     print_line(printer, "{%s%s, ACC2MNCL_%s, ACC2MNCL_%s, %ld, %s},", type == element ? "&" : "",
-               symbol_name(printer, result->symbol), operator_names[result->op], type_name(element),
-               type_size(element), type == element ? "1" : expr_text(printer, count));
+               symbol_name(printer, result->symbol), operator_names[result->op],
+               runtime_type_name(element), type_size(element),
+               type == element ? "1" : expr_text(printer, count));
   }
   print_line(printer, "},");
 }

@@ -20,6 +20,8 @@ bool print_atomic(Printer *printer, const Stmt *stmt);
 /* The acc2mncl_kernel, under the kernel's name. */
 void print_kernel_description(Printer *printer, const Kernel *kernel);
 void print_launch(Printer *printer, const Kernel *kernel);
+/* Its acc2mncl_type, without the prefix. */
+const char *runtime_type_name(const Type *type);
 
 void print_region_function(Printer *printer, const Region *region);
 /* The dialect's hooks for control code. */

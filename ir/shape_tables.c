@@ -77,7 +77,8 @@ const Shape symbol_shape = SHAPE("id", SLOTS(
     SLOT(ENUM, "sclass", storage, WORDS("local", "host", "global")), AT,
     SLOT(STRING, "host_text", host_text, OPTIONAL), SLOT(BOOL, "is_host_value", is_host_value),
     SLOT(BOOL, "read_by_host", read_by_host), CHILD("value", constant, expr, OPTIONAL),
-    CHILD("declaredLength", declared_length, expr, OPTIONAL)),
+    CHILD("declaredLength", declared_length, expr, OPTIONAL),
+    CHILDREN("origins", origins, expr)),
     .table = "symbols", .is_named = true);
 #undef NODE
 

@@ -87,6 +87,8 @@ struct Symbol {
   Expr *constant;
   /* The n of a parameter declared `a[n][m]`, in the form of an array's length. */
   Expr *declared_length;
+  /* For messages: a Fortran array's lower bounds, in its own order. Missing ones are 1. */
+  Exprs origins;
 };
 
 typedef enum {

@@ -2,7 +2,7 @@
    says `independent`; the outermost of each nest also lists its results as reductions, and says
    `auto` if its independence must be checked at launch. */
 #include "ir/build.h"
-#include "ir/printer.h"
+#include "ir/describe.h"
 #include "ir/walk.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/dependence.h"
@@ -71,14 +71,15 @@ static bool needs_launch_check(const Nest *nest) {
   return false;
 }
 
-static const char *describe_dependence(Arena *arena, Dependence dependence, bool is_certain) {
-  const char *stored = describe_expr(arena, *dependence.store->slot);
+static const char *describe_dependence(const Unit *unit, Dependence dependence, bool is_certain) {
+  Arena *arena = unit->arena;
+  const char *stored = describe_access(unit, *dependence.store->slot);
   if (dependence.store == dependence.other)
     return format(arena, "different trips %s the same %s", is_certain ? "write" : "may write",
                   stored);
   return format(arena, "one trip writes %s and another %s%s%s it as %s", stored,
                 is_certain ? "" : "may ", dependence.other->writes ? "write" : "read",
-                is_certain ? "s" : "", describe_expr(arena, *dependence.other->slot));
+                is_certain ? "s" : "", describe_access(unit, *dependence.other->slot));
 }
 
 static void report_obstacle(const Chooser *chooser, const Stmt *stmt, Obstacle obstacle) {
@@ -104,8 +105,9 @@ static Obstacle memory_obstacle(Candidate *candidate, const Stmt *stmt) {
     return (Obstacle){
         .reason = format(arena, "'%s' may have effects", nest->unknown_call->call.function->name)};
   if (!promised && nest->unknown_access)
-    return (Obstacle){.reason = format(arena, "%s cannot be followed",
-                                       describe_expr(arena, nest->unknown_access))};
+    return (Obstacle){.reason =
+                          format(arena, "%s cannot be followed",
+                                 describe_access(candidate->chooser->unit, nest->unknown_access))};
   const Loop *loop = find_loop(nest, loop_of(stmt)->loop.range.counter);
   Symbols pointers = accessed_pointers(nest);
   EACH (pointer, pointers) {
@@ -113,8 +115,8 @@ static Obstacle memory_obstacle(Candidate *candidate, const Stmt *stmt) {
     Dependence dependence =
         (wants_proof ? certain_dependence : possible_dependence)(nest, loop, *pointer);
     if (dependence.store)
-      return (Obstacle){describe_dependence(arena, dependence, wants_proof), wants_proof,
-                        dependence};
+      return (Obstacle){describe_dependence(candidate->chooser->unit, dependence, wants_proof),
+                        wants_proof, dependence};
   }
   candidate->is_speculative |= !promised && needs_launch_check(nest);
   return (Obstacle){0};

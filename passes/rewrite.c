@@ -5,7 +5,7 @@
 #include "passes/analysis/effects.h"
 
 Symbol *twin_of(Arena *arena, const Symbol *symbol) {
-  return new_local(arena, symbol->name, symbol->type, symbol->at);
+  return NEW(arena, Symbol, symbol->name, symbol->type, symbol->at, .origins = symbol->origins);
 }
 
 typedef struct {
