@@ -140,11 +140,15 @@ static bool mark_vector_loop(Printer *printer, const Stmt *stmt) {
   return false;
 }
 
+bool is_external_routine(const Function *function) {
+  return !function->body && function->routine && !is_math_function(function);
+}
+
 static bool declare_external(Printer *printer, const Function *function) {
   MnclFile *file = printer_context(printer);
   if (function->body)
     return false;
-  if (function->routine && !is_math_function(function)) {
+  if (is_external_routine(function)) {
     bind_function_name(printer, function, fresh_name(printer, "%s", function->name));
     print_prototype(printer, function, "", "");
     APPEND(printer_arena(printer), file->external_routines, function);

@@ -16,6 +16,49 @@ bool exports_to_pes(Arena *arena, const Function *function) {
   return is_exported_routine(function) && is_pure_function(arena, function);
 }
 
+/* A routine that `bind` names may be hand-written, and is called as it is. */
+static const char *called_name(Arena *arena, const Function *routine) {
+  return find_clause(routine->routine, CLAUSE_BIND) ? routine->name
+                                                    : pe_routine_name(arena, routine);
+}
+
+typedef struct {
+  Arena *arena;
+  LIST(const Function *) functions;
+} Callees;
+
+static bool note_callee(Expr **slot, void *context) {
+  Callees *callees = context;
+  if ((*slot)->kind != EXPR_CALL)
+    return true;
+  Function *function = (*slot)->call.function;
+  EACH (known, callees->functions)
+    if (*known == function)
+      return true;
+  APPEND(callees->arena, callees->functions, function);
+  walk_stmt(&function->body, &(Visitor){note_callee, .context = callees});
+  return true;
+}
+
+static void print_routines_of(const MnclFile *file, const Kernel *kernel) {
+  Printer *printer = file->printer;
+  Arena *arena = printer_arena(printer);
+  Callees callees = {.arena = arena};
+  walk_stmt((Stmt **)&kernel->local_body, &(Visitor){note_callee, .context = &callees});
+  int count = 0;
+  print_line(printer, ".routines = (const acc2mncl_mncore_routine[]){");
+  EACH (callee, callees.functions) {
+    if (!is_external_routine(*callee))
+      continue;
+    print_line(printer, "{\"%s\", (void (*)(void))%s, (void (*)(void))%s, (void (*)(void))%s},",
+               function_name(printer, *callee), called_name(arena, *callee),
+               exported_routine_name(arena, *callee), pe_routine_name(arena, *callee));
+    count++;
+  }
+  print_line(printer, "},");
+  print_line(printer, ".routine_count = %d,", count);
+}
+
 static void print_inclusion(const MnclFile *file) {
   Printer *printer = file->printer;
   Arena *arena = printer_arena(printer);
@@ -24,11 +67,13 @@ static void print_inclusion(const MnclFile *file) {
   print_blank(printer);
   EACH (routine, file->external_routines)
     print_line(printer, "#define %s %s", function_name(printer, *routine),
-               pe_routine_name(arena, *routine));
+               called_name(arena, *routine));
   print_line(printer, "#include \"%s\"", file->name);
   EACH (routine, file->external_routines) {
     print_line(printer, "#undef %s", function_name(printer, *routine));
-    print_line(printer, "#pragma weak %s", pe_routine_name(arena, *routine));
+    print_line(printer, "__attribute__((weak)) __typeof__(%s) %s, %s;",
+               called_name(arena, *routine), exported_routine_name(arena, *routine),
+               pe_routine_name(arena, *routine));
   }
   EACH (function, file->unit->functions)
     if (exports_to_pes(arena, *function))
@@ -230,8 +275,7 @@ static void print_kernel_entries(const MnclFile *file, const PrintedKernel *prin
   print_line(printer, ".private_bytes = %ld,", plan->private_bytes);
   print_layout(file, plan);
   if (kernel->needs & NEEDS_EXTERNAL_ROUTINE)
-    print_line(printer, ".routine_count = %d, .routines = acc2mncl_routines,",
-               file->external_routines.count);
+    print_routines_of(file, kernel);
   print_line(printer, "};");
   print_blank(printer);
 }
@@ -244,14 +288,7 @@ void print_entries(MnclFile *file) {
   if (!file->kernels.count)
     return;
   print_file_description(file);
-  if (file->external_routines.count) {
-    print_line(printer, "static const acc2mncl_mncore_routine acc2mncl_routines[] = {");
-    EACH (routine, file->external_routines)
-      print_line(printer, "{\"%s\", (void (*)(void))%s},", function_name(printer, *routine),
-                 pe_routine_name(printer_arena(printer), *routine));
-    print_line(printer, "};");
-    print_blank(printer);
-  }
+
   EACH (kernel, file->kernels)
     print_kernel_entries(file, kernel);
 }

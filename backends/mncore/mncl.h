@@ -37,6 +37,7 @@ long chunk_words(const Machine *machine, int size);
 
 /* The name under which other files' kernels find a routine that can run on a PE. */
 const char *pe_routine_name(Arena *arena, const Function *function);
+bool is_external_routine(const Function *function);
 bool exports_to_pes(Arena *arena, const Function *function);
 void print_entries(MnclFile *file);
 

@@ -45,6 +45,8 @@ const char *run_kernel(const Launch *launch, const acc2mncl_mncore_kernel *kerne
 /* `blocks` has an argument for each operand and carried variable. */
 void launch_tile(const Job *job, acc2mncl_mncore_entry *entry, const PeGrid *grid,
                  const BoardArgument *blocks, int block_count, double cycles);
+/* NULL until the program has opened this target. */
+const Machine *opened_machine(void);
 /* A reason that lasts until the next. */
 const char *lack_of_memory(const Machine *machine, double needed_bytes);
 

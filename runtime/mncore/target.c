@@ -14,6 +14,10 @@ static const Machine *open_mncore(const char *name) {
   return machine;
 }
 
+const Machine *opened_machine(void) {
+  return machine;
+}
+
 void launch_tile(const Job *job, acc2mncl_mncore_entry *entry, const PeGrid *grid,
                  const BoardArgument *blocks, int block_count, double cycles) {
   int result_count = job->launch->call->result_count, count = 0;
@@ -47,7 +51,8 @@ static void describe_operand(const Job *job, int index) {
 static const char *run_job(Job *job) {
   const acc2mncl_mncore_kernel *kernel = job->kernel;
   for (int r = 0; r < kernel->routine_count; r++)
-    if (!kernel->routines[r].address)
+    if (!kernel->routines[r].address ||
+        (kernel->routines[r].for_host && !kernel->routines[r].for_pes))
       return "it calls a routine that uses global variables or was not compiled for this target";
   const char *refusal = "its iterations may depend on each other";
   if ((kernel->entry || kernel->call) && !(job->launch->call->box.in_order && kernel->rank)) {

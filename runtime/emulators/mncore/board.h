@@ -26,7 +26,7 @@ typedef struct {
 } BoardArgument;
 
 typedef struct {
-  const char *file; /* of the MNCL, for messages */
+  const char *file; /* of the MNCL, for messages; may be NULL */
   void (*entry)(void *const *arguments);
   PeGrid grid;
   int argument_count;

@@ -6,7 +6,9 @@
 #include "acc2mncl_kernel.h"
 #include "emulated_calls.h"
 
+#ifndef __kernel
 #define __kernel static __attribute__((unused))
+#endif
 #define __global
 #define __private
 #define __persistent

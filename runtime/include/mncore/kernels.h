@@ -85,7 +85,10 @@ typedef struct {
 /* A routine of another file, which specialised code reaches through a pointer. */
 typedef struct {
   const char *name;
-  void (*address)(void); /* null unless its file has a version for the PEs */
+  void (*address)(void); /* what to call; null if there is nothing */
+  /* The versions that its file has, if that was translated. One that uses globals has none for PEs.
+   */
+  void (*for_host)(void), (*for_pes)(void);
 } acc2mncl_mncore_routine;
 
 typedef struct acc2mncl_mncore_kernel {
