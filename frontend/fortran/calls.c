@@ -308,6 +308,17 @@ Value *lower_bound_call(Lowering *lowering, Value *object, const char *name, Nod
   return call_specific(lowering, entity, actuals);
 }
 
+/* The dump lists a comparison under the spelling that its interface has. */
+static const Group *find_operator(const Scope *scope, const char *name) {
+  static const char *const synonyms[][2] = {{"==", ".eq."}, {"/=", ".ne."}, {"<", ".lt."},
+                                            {"<=", ".le."}, {">", ".gt."},  {">=", ".ge."}};
+  const Group *group = find_group(scope->operators, name);
+  for (int index = 0; index < COUNT_OF(synonyms) && !group; index++)
+    if (strcmp(synonyms[index][0], name) == 0)
+      group = find_group(scope->operators, synonyms[index][1]);
+  return group;
+}
+
 static bool binds_assignment(Lowering *lowering, const Entity *type) {
   return find_binding(lowering, &type, "=");
 }
@@ -319,11 +330,12 @@ bool call_operator(Lowering *lowering, const char *name, Values operands, Value 
     APPEND(lowering->arena, actuals.keywords, NULL);
     derived = derived ? derived : (*operand)->derived;
   }
-  if (!derived)
+  bool is_defined = *name == '.' && !lists_name(".and. .or. .not. .eqv. .neqv.", name);
+  if (!derived && !is_defined)
     return false;
   bool may_be_hidden = strcmp(name, "=") == 0 && binds_assignment(lowering, derived);
   for (const Scope *scope = lowering->scope; scope; scope = scope->parent) {
-    const Group *group = find_group(scope->operators, name);
+    const Group *group = find_operator(scope, name);
     const Entity *entity = group ? choose_specific(lowering, scope, group->members, actuals) : NULL;
     if (entity) {
       *result = call_specific(lowering, entity, actuals);

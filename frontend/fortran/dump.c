@@ -13,6 +13,7 @@ typedef struct {
   Scope *scope;
   Entity *entity; /* whose record is being read */
   int entity_indent;
+  bool in_operators; /* lines like `dot: specific` follow */
 } DumpReader;
 
 const char *mark_statement(Arena *arena, int ordinal) {
@@ -176,6 +177,8 @@ static bool read_scope_line(DumpReader *reader, const char *text, int indent) {
   Arena *arena = reader->arena;
   Scope *scope = reader->scope;
   const char *rest;
+  reader->in_operators &=
+      text[name_length(text)] == ':' && islower((unsigned char)*text) && strcmp(text, "code:") != 0;
   if ((rest = after(text, "Namespace:"))) {
     while (scope->parent && (scope->indent >= indent || !scope->name))
       scope = scope->parent;
@@ -189,6 +192,11 @@ static bool read_scope_line(DumpReader *reader, const char *text, int indent) {
     add_group(arena, &scope->commons, rest, "/");
   } else if ((rest = after(text, "Operator interfaces for ")) && strchr(rest, ':')) {
     add_group(arena, &scope->operators, rest, ":");
+  } else if (strcmp(text, "User operators:") == 0) {
+    reader->in_operators = true;
+  } else if (reader->in_operators) {
+    add_group(arena, &scope->operators,
+              format(arena, ".%.*s.%s", (int)strcspn(text, ":"), text, strchr(text, ':')), ":");
   } else if ((rest = after(text, "Equivalence: "))) {
     APPEND(arena, scope->equivalences, rest);
   } else if ((rest = after(text, "ERROR STOP '")) && (rest = after(rest, mark_prefix))) {

@@ -326,7 +326,7 @@ static void parse_action(Reader *reader, Parser *parser, Action *action) {
 static bool accept_end(Reader *reader, const ParsedDirective *start) {
   const Statement *next = reader->next;
   bool found = next < reader->end && next->parsed.is_end &&
-               is_directive(next, start->directive->kind) && !next->parsed.loop == !start->loop;
+               is_directive(next, start->directive->kind) && (start->loop || !next->parsed.loop);
   reader->next += found;
   return found;
 }

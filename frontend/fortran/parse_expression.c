@@ -8,6 +8,7 @@ enum { DEEPEST_EXPRESSION = 1000 };
 
 /* Loosest first. Fortran's unary minus binds like the binary one. */
 typedef enum {
+  LEVEL_DEFINED,
   LEVEL_EQUIVALENCE,
   LEVEL_OR,
   LEVEL_AND,
@@ -18,11 +19,13 @@ typedef enum {
   LEVEL_POWER,
 } Level;
 
-/* A longer spelling comes before its prefix. */
-static const struct {
+typedef struct {
   const char *spelling, *meaning;
   Level level;
-} operators[] = {
+} OperatorSyntax;
+
+/* A longer spelling comes before its prefix. */
+static const OperatorSyntax operators[] = {
     {".eqv.", ".eqv.", LEVEL_EQUIVALENCE},
     {".neqv.", ".neqv.", LEVEL_EQUIVALENCE},
     {".xor.", ".neqv.", LEVEL_EQUIVALENCE},
@@ -82,9 +85,6 @@ bool accept(Parser *parser, const char *token) {
 void expect(Parser *parser, const char *token) {
   if (accept(parser, token))
     return;
-  if (*parser->next == '.')
-    refuse(parser->attempt, parser_position(parser),
-           "a defined operator cannot be translated; call its function by name");
   refuse(parser->attempt, parser_position(parser), "expected '%s'", token);
 }
 
@@ -277,11 +277,17 @@ static Node *parse_primary(Parser *parser) {
   return parse_parenthesised(parser, node);
 }
 
-static int next_operator(const Parser *parser) {
-  for (int index = 0; index < COUNT_OF(operators) && !starts_with(parser->next, "/)"); index++)
-    if (starts_with(parser->next, operators[index].spelling))
-      return index;
-  return -1;
+/* Its spelling is NULL if no binary operator comes next. */
+static OperatorSyntax next_operator(const Parser *parser) {
+  const char *text = parser->next;
+  for (int index = 0; index < COUNT_OF(operators) && !starts_with(text, "/)"); index++)
+    if (starts_with(text, operators[index].spelling))
+      return operators[index];
+  const char *name =
+      *text == '.' && is_dotted_word(text)
+          ? arena_string(parser->attempt->arena, text, strchr(text + 1, '.') + 1 - text)
+          : NULL;
+  return (OperatorSyntax){name, name, LEVEL_DEFINED};
 }
 
 static Node *parse_level(Parser *parser, Level level);
@@ -295,6 +301,11 @@ static Node *parse_operand(Parser *parser, Level level) {
     operand_level = LEVEL_NOT;
   } else if (*parser->next == '+' || *parser->next == '-') {
     operation.text = take(parser, 1);
+  } else if (*parser->next == '.' && is_dotted_word(parser->next) &&
+             !starts_with(parser->next, ".true.") && !starts_with(parser->next, ".false.")) {
+    operation.text = take(parser, strchr(parser->next + 1, '.') + 1 - parser->next);
+    add_operand(parser, &operation, parse_primary(parser));
+    return arena_copy(parser->attempt->arena, &operation, sizeof operation);
   } else {
     return parse_primary(parser);
   }
@@ -312,11 +323,11 @@ static Node *parse_level(Parser *parser, Level level) {
   int depth = parser->depth;
   descend(parser);
   Node *left = parse_operand(parser, level);
-  for (int found; (found = next_operator(parser)) >= 0 && operators[found].level >= level;) {
+  for (OperatorSyntax found; (found = next_operator(parser)).spelling && found.level >= level;) {
     Node *operation = new_node(parser, NODE_OPERATION);
-    Level own = operators[found].level;
-    operation->text = operators[found].meaning;
-    accept(parser, operators[found].spelling);
+    Level own = found.level;
+    operation->text = found.meaning;
+    accept(parser, found.spelling);
     descend(parser);
     add_operand(parser, operation, left);
     add_operand(parser, operation, parse_level(parser, own == LEVEL_POWER ? own : own + 1));
@@ -327,7 +338,7 @@ static Node *parse_level(Parser *parser, Level level) {
 }
 
 Node *parse_expression(Parser *parser) {
-  return parse_level(parser, LEVEL_EQUIVALENCE);
+  return parse_level(parser, LEVEL_DEFINED);
 }
 
 Node *parse_expression_text(Attempt *attempt, const char *text, Position at) {

@@ -32,7 +32,7 @@ program routines
   do i = 1, n
     f(:, i) = force(pair(a(i, 1), a(i, 2)) + pair(1, bias))
     f(1, i) = f(1, i) + looked_up(i) + limited(a(i, 3), limit=5.0_wp) + limited(a(i, 4))
-    k(i) = limited(i)
+    k(i) = limited(i) + nint(a(i, 5) + 90 .over. i + 1)
   end do
   call show('module', [f, dble(k)])
 

@@ -12,7 +12,7 @@ module physics
   use constants
   implicit none
   private
-  public :: flux, limited, pair, operator(+), looked_up, factorial, set_offset
+  public :: flux, limited, pair, operator(+), operator(.over.), looked_up, factorial, set_offset
   real(wp) :: offset = 0
   !$acc declare create(offset)
 
@@ -25,7 +25,17 @@ module physics
   interface operator(+)
     module procedure add_pairs
   end interface
+interface operator(.over.)
+    module procedure ratio
+  end interface
 contains
+  pure real(wp) function ratio(a, k)
+    !$acc routine seq
+    real(wp), intent(in) :: a
+    integer, intent(in) :: k
+    ratio = a / k
+  end function
+
   subroutine set_offset(value)
     real(wp), intent(in) :: value
     offset = value
