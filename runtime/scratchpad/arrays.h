@@ -9,7 +9,7 @@ typedef struct {
   /* Stands for all its operands: the flags, stages, bounds and bytes of any of them, SNAPSHOT only
      if all have it, and the shifts of those that write. */
   Use all;
-  Box written;
+  Box written; /* the cells that must be stored back */
   /* Tiles would not do, so the kernel gets its bytes as they lie in the buffer. */
   bool is_untiled;
 } JobArray;

@@ -1,8 +1,8 @@
-/* Decides how each launch runs, and keeps the queue of those that will be streamed. The host cannot
-   see device memory, so they can wait until something looks, and then run as chains. */
+/* Decides how each launch runs, and brings a buffer back to the host when the core asks. */
 #include "runtime/scratchpad/scratchpad.h"
 
 #include "runtime/scratchpad/board.h"
+#include "runtime/scratchpad/queue.h"
 #include "runtime/scratchpad/resident.h"
 #include "runtime/scratchpad/stream.h"
 #include "runtime/scratchpad/sweep.h"
@@ -10,118 +10,10 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-enum { QUEUE_LENGTH = 64 };
-
-static Job *queue[QUEUE_LENGTH];
-static int queued;
 
 const Machine *scratchpad_open(const Chip *chip) {
   board.chip = chip;
   return &chip->machine;
-}
-
-static bool queue_touches(const Buffer *buffer, bool only_by_writing) {
-  for (int j = 0; j < queued; j++)
-    EACH_USE(use, queue[j]) {
-      if (use->grid.buffer == buffer && use_writes(use) >= only_by_writing)
-        return true;
-    }
-  return false;
-}
-
-static double bytes_touched(const Job *job) {
-  double bytes = 0;
-  EACH_USE(use, job) {
-    bytes += (double)(use->bytes.end - use->bytes.first);
-  }
-  return bytes;
-}
-
-/* A small job runs beside the resident arrays, rather than driving them all out. */
-static void stream_jobs(Job *const *jobs, int count) {
-  for (int j = 0; j < count; j++)
-    EACH_USE(use, jobs[j]) {
-      (use_writes(use) ? evict_residents : write_back_residents)(use->grid.buffer);
-    }
-  Stretch gap = largest_vacancy(resident_pool());
-  if (count == 1 && bytes_touched(jobs[0]) < (double)(gap.end - gap.first) * board.chip->units) {
-    StreamPlan plan = plan_stream(jobs, count, gap);
-    bool will_do = !plan.refusal && !plan.gave_up_tiles;
-    if (will_do)
-      run_stream(&plan);
-    free_stream(&plan);
-    if (will_do)
-      return;
-  }
-  evict_residents(NULL);
-  StreamPlan plan = plan_stream(jobs, count, board.arena);
-  run_stream(&plan);
-  free_stream(&plan);
-}
-
-static double stream_cycles(Job *const *jobs, int count) {
-  StreamPlan plan = plan_stream(jobs, count, board.arena);
-  free_stream(&plan);
-  return plan.cycles;
-}
-
-/* The chain that saves the largest share of what its jobs would cost one by one. */
-static int best_chain_length(const double *alone) {
-  int best = 1;
-  double best_share = 1, separately = alone[0];
-  for (int length = 2; length <= queued; length++) {
-    separately += alone[length - 1];
-    /* Long chains of nearly the same length cost nearly the same. */
-    if (length > 8 && length % (length > 24 ? 8 : 2) && length < queued)
-      continue;
-    double share = stream_cycles(queue, length) / separately;
-    if (isinf(share))
-      break;
-    if (share < best_share) {
-      best = length;
-      best_share = share;
-    }
-  }
-  return best;
-}
-
-static double cycles_alone[QUEUE_LENGTH];
-
-static void run_first_chain(void) {
-  int length = best_chain_length(cycles_alone);
-  stream_jobs(queue, length);
-  for (int j = 0; j < length; j++)
-    free(queue[j]);
-  queued -= length;
-  memmove(queue, queue + length, queued * sizeof *queue);
-  memmove(cycles_alone, cycles_alone + length, queued * sizeof *cycles_alone);
-}
-
-static void empty_queue(void) {
-  while (queued > 0)
-    run_first_chain();
-}
-
-static void enqueue(Job *job, double cycles) {
-  if (queued > 0 && (job->is_serial || queue[0]->box.rank != job->box.rank))
-    empty_queue();
-  if (queued == QUEUE_LENGTH)
-    run_first_chain();
-  cycles_alone[queued] = cycles;
-  queue[queued++] = job;
-  if (job->result_count || job->code->private_count || job->is_serial)
-    empty_queue();
-}
-
-/* A job on the queue's arrays joins the queue. Any other may overtake it. */
-static bool depends_on_queue(const Job *job) {
-  EACH_USE(use, job) {
-    if (queue_touches(use->grid.buffer, false))
-      return true;
-  }
-  return false;
 }
 
 static bool try_sweep(const Job *job, const StreamPlan *stream) {
@@ -147,7 +39,8 @@ const char *scratchpad_run(const Launch *launch) {
     evict_residents(NULL);
     load_program(job->code->program);
   }
-  if (!depends_on_queue(job) && run_resident(job)) {
+  /* A job on none of the queue's buffers may overtake it. */
+  if (!shares_buffers_with_queue(job) && run_resident(job)) {
     free(job);
     return NULL;
   }
@@ -158,7 +51,7 @@ const char *scratchpad_run(const Launch *launch) {
     free(job);
     return is_swept ? NULL : plan.refusal;
   }
-  enqueue(job, plan.cycles);
+  enqueue_job(job, plan.cycles);
   return NULL;
 }
 

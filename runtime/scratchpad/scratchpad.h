@@ -2,8 +2,8 @@
 
    A launch becomes a Job (job.h), which runs in the first way that suits it: on blocks that stay on
    the chip (resident.h), with its inner loop swept past held tiles (sweep.h), or streamed tile by
-   tile, perhaps with the launches that follow it (stream.h). These plan in terms of tiles and tasks
-   (transfer.h, task.h), which become lists of commands for the units (board.h). */
+   tile, perhaps with the launches that follow it (queue.h, stream.h). These plan in terms of tiles
+   and tasks (transfer.h, task.h), which become lists of commands for the units (board.h). */
 #ifndef RUNTIME_SCRATCHPAD_SCRATCHPAD_H
 #define RUNTIME_SCRATCHPAD_SCRATCHPAD_H
 

@@ -107,7 +107,7 @@ static void fork_shared_buffers(const StreamPlan *plan) {
   const JobArrays *arrays = &plan->trace.arrays;
   for (int array = 0; plan->trace.job_count > 1 && array < arrays->count; array++) {
     const JobArray *item = &arrays->items[array];
-    if (!use_writes(&item->all) || !plan->slots[array].is_ever_loaded ||
+    if (is_empty_box(&item->written) || !plan->slots[array].is_ever_loaded ||
         !reaches_past_own_cells(plan, array))
       continue;
     int writers = 0;
