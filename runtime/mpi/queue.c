@@ -153,6 +153,7 @@ static void finish_exchanges(void) {
     if (need->shipment) {
       finish_shipment(need->shipment);
       free(need->wanted);
+      need->shipment = NULL;
     }
 }
 
@@ -218,13 +219,15 @@ static void note_stores(NodeTask *task) {
 
 /* Only the last task has results. */
 static void run_queue(void *const *partials) {
-  bool exchanges = false;
+  bool overlaps = false;
   plan_backwards();
-  for (int index = 0; index < queue.need_count; index++)
-    exchanges |= start_exchange(&queue.needs[index]);
-  bool overlaps = exchanges && nodes.count > 1 && queue.length <= LONGEST_OVERLAPPED_QUEUE;
-  if (!overlaps)
-    finish_exchanges();
+  for (int index = 0; index < queue.need_count; index++) {
+    bool has_started = start_exchange(&queue.needs[index]);
+    if (nodes.count > 1 && queue.length <= LONGEST_OVERLAPPED_QUEUE)
+      overlaps |= has_started;
+    else
+      finish_exchanges();
+  }
   for (NodeTask *task = queue.first, *next; task; task = next, overlaps = false) {
     next = task->next;
     Box iterations = own_iterations(task, &task->extra);

@@ -2,7 +2,7 @@
 
 #include "runtime/layout/division.h"
 
-/* Halos of a sixteenth of the block keep the repeated work and the corners under a tenth. */
+/* On each side, halos add a sixteenth to a block's memory, shared among its divided dimensions. */
 enum { BLOCK_PER_HALO = 16, DEEPEST_HALO = 32 };
 
 static bool is_written(const OperandUse *use) {
@@ -171,6 +171,9 @@ bool plan_blocks(const NodeTask *task, const OperandUse *use, Blocking *blocking
   const SpreadArray *array = use->array;
   bool keeps_grid = array->is_in_blocks && same_cell_grid(&array->block.grid, &use->view.grid);
   *blocking = (Blocking){.whole = use->view.whole};
+  long divided = 0;
+  for (int axis = 0; axis < task->iterations.rank; axis++)
+    divided += task->partition.cuts[axis].parts > 1;
   for (int d = 0; d < use->operand->rank; d++) {
     const acc2mncl_dimension *dimension = &use->operand->dimensions[d];
     const Cut *cut = axis_cut(task, dimension);
@@ -178,7 +181,7 @@ bool plan_blocks(const NodeTask *task, const OperandUse *use, Blocking *blocking
     if (cut) {
       blocking->partition.cuts[d] = *cut;
       blocking->partition.cuts[d].origin += offset_from_counter(use, d);
-      blocking->room[d] = lesser(cut->block / BLOCK_PER_HALO, DEEPEST_HALO);
+      blocking->room[d] = lesser(cut->block / (BLOCK_PER_HALO * greater(divided, 1)), DEEPEST_HALO);
     }
     if (cut || blocking->wraps[d])
       blocking->room[d] =
