@@ -11,9 +11,19 @@ typedef struct {
   const BoxFunction *function;
   const FastPlan *plan;
   const char *lanes, *lane, *low, *high, *may_repeat;
-  Strings lane_shares;
+  const char *slot; /* which of a share's vectors is next */
+  Strings shares;
   const char *lane_type; /* as wide as the data, so that masks need no conversion */
 } Row;
+
+/* A share is kept in several vectors, used in turn, so that no addition waits for the one before.
+ */
+enum { SLOTS = 4 };
+
+static const char *share_cell(const Row *row, const Share *share, const char *slot) {
+  return format(row->plan->unit->arena, "%s[%s][%s]",
+                row->shares.items[share - row->plan->shares.items], slot, row->lane);
+}
 
 /* Leaves the columns whose subscripts wrap to the plain function, and narrows the box. */
 static void split_off_edges(BoxFunction *function, int axis, const Dimension *dimension) {
@@ -95,7 +105,7 @@ static const char *first_vector(const Row *row) {
                 type_size(leader->type), row->high, row->low);
 }
 
-/* Shares are copied in and out unconditionally, so that compilers keep them in registers. */
+/* Shares are copied in and out unconditionally, as masked stores are slow to read back. */
 static void print_vector(const Row *row, const char *is_inside, const char *is_counted) {
   Printer *printer = row->function->printer;
   const FastPlan *plan = row->plan;
@@ -105,7 +115,7 @@ static void print_vector(const Row *row, const char *is_inside, const char *is_c
   EACH (share, plan->shares)
     print_line(printer, "%s = %s;",
                declaration_text(printer, share->share->type, declare_name(printer, share->share)),
-               row->lane_shares.items[share - plan->shares.items]);
+               share_cell(row, share, row->slot));
   bool may_continue = plan->shares.count && jumps_of(plan->unit->arena, plan->body);
   if (is_inside)
     print_line(printer, "if (%s) {", is_inside);
@@ -116,7 +126,7 @@ static void print_vector(const Row *row, const char *is_inside, const char *is_c
     print_line(printer, "} while (0);");
   close_braces(printer, is_inside != NULL);
   EACH (share, plan->shares) {
-    const char *kept = row->lane_shares.items[share - plan->shares.items];
+    const char *kept = share_cell(row, share, row->slot);
     const char *name = symbol_name(printer, share->share);
     if (is_counted)
       print_line(printer, "%s = %s ? %s : %s;", kept, is_counted, name, kept);
@@ -165,22 +175,59 @@ static void print_row(Row *row) {
              row->lane_type, from, start, low, low, start, to, high, start, lanes, high, start,
              lanes);
   print_vector(row, format(arena, "(%s >= %s) & (%s <= %s)", row->lane, from, row->lane, to), NULL);
-  close_braces(printer, 2);
+  print_line(printer, "}");
+  if (plan->shares.count)
+    print_line(printer, "%s = (%s + 1) %% %d;", row->slot, row->slot, SLOTS);
+  print_line(printer, "}");
 }
 
-static void print_each_lane(const Row *row, const char *statement) {
+static void open_lanes(const Row *row) {
+  print_line(row->function->printer, "for (int %s = 0; %s < %s; %s++) {", row->lane, row->lane,
+             row->lanes, row->lane);
+}
+
+static void declare_shares(Row *row) {
   Printer *printer = row->function->printer;
-  print_line(printer, "for (int %s = 0; %s < %s; %s++) {", row->lane, row->lane, row->lanes,
-             row->lane);
-  print_line(printer, "%s;", statement);
-  print_line(printer, "}");
+  if (row->plan->shares.count)
+    print_line(printer, "unsigned long %s = 0;", row->slot);
+  EACH (share, row->plan->shares) {
+    const char *name = fresh_name(printer, "%s_lanes", share->share->name);
+    APPEND(printer_arena(printer), row->shares, name);
+    print_line(printer, "_Alignas(ACC2MNCL_VECTOR_BYTES) %s[%d][%s];",
+               declaration_text(printer, share->share->type, name), SLOTS, row->lanes);
+    open_lanes(row);
+    for (int slot = 0; slot < SLOTS; slot++)
+      print_line(printer, "%s = %s;",
+                 share_cell(row, share, format(printer_arena(printer), "%d", slot)),
+                 expr_text(printer, share->start));
+    print_line(printer, "}");
+  }
+}
+
+/* First slot into slot, which is vector work, and then lane by lane. */
+static void fold_shares(const Row *row) {
+  Printer *printer = row->function->printer;
+  EACH (share, row->plan->shares) {
+    open_lanes(row);
+    bind_name(printer, row->plan->kernel->results.items[share - row->plan->shares.items].symbol,
+              share_cell(row, share, "0"));
+    for (int slot = 1; slot < SLOTS; slot++) {
+      bind_name(printer, share->share,
+                share_cell(row, share, format(printer_arena(printer), "%d", slot)));
+      print_stmt(printer, share->fold);
+    }
+    print_line(printer, "}");
+    open_lanes(row);
+    bind_name(printer, share->share, share_cell(row, share, "0"));
+    print_stmt(printer, share->fold);
+    print_line(printer, "}");
+  }
 }
 
 void print_lanes(BoxFunction *function, const FastPlan *plan) {
   Printer *printer = function->printer;
-  Arena *arena = printer_arena(printer);
-  const char *counter = plan->lanes.range->counter->name;
-  add_remark(plan->unit, plan->kernel->at, "%s: vector loop over %s", plan->kernel->name, counter);
+  add_remark(plan->unit, plan->kernel->at, "%s: vector loop over %s", plan->kernel->name,
+             plan->lanes.range->counter->name);
   handle_periods(function, plan);
   load_results(function);
   Row row = {.function = function, plan, .lane_type = plan->lane_bytes == 8 ? "long" : "int"};
@@ -190,17 +237,10 @@ void print_lanes(BoxFunction *function, const FastPlan *plan) {
   if (is_repeatable(plan->kernel))
     print_line(printer, "_Bool %s = %s->may_repeat;", row.may_repeat, function->box);
   print_line(printer, "enum { %s = ACC2MNCL_VECTOR_BYTES / %ld };", row.lanes, plan->lane_bytes);
-  EACH (share, plan->shares) {
-    const char *name = fresh_name(printer, "%s_lanes", share->share->name);
-    print_line(printer, "%s[%s];", declaration_text(printer, share->share->type, name), row.lanes);
-    APPEND(arena, row.lane_shares, format(arena, "%s[%s]", name, row.lane));
-    bind_name(printer, share->share, row.lane_shares.items[row.lane_shares.count - 1]);
-    print_each_lane(&row, format(arena, "%s = %s", symbol_name(printer, share->share),
-                                 expr_text(printer, share->start)));
-  }
+  row.slot = fresh_name(printer, "slot");
+  declare_shares(&row);
   open_axes(function, plan->lanes.axis);
   print_row(&row);
   close_braces(printer, plan->lanes.axis);
-  EACH (share, plan->shares)
-    print_each_lane(&row, expr_text(printer, share->fold->expr));
+  fold_shares(&row);
 }
