@@ -41,8 +41,8 @@ static void print_argument_block(Printer *printer, const Kernel *kernel) {
 /* NULL if the innermost axis should not be a vector loop. */
 static const char *vector_clauses(Printer *printer, const Kernel *kernel, const char *box) {
   Arena *arena = printer_arena(printer);
-  if (kernel->needs || contains_stmt(kernel->body, STMT_LOOP) ||
-      contains_stmt(kernel->body, STMT_LABEL))
+  if (kernel->needs || kernel->axes.items[kernel->axes.count - 1].is_pinned ||
+      contains_stmt(kernel->body, STMT_LOOP) || contains_stmt(kernel->body, STMT_LABEL))
     return NULL;
   const char *clauses = kernel->is_speculative ? format(arena, " if(!%s->in_order)", box) : "";
   EACH (result, kernel->results) {

@@ -60,6 +60,8 @@ static bool is_periodic(const Kernel *kernel) {
 }
 
 static Form choose_form(FastPlan *plan) {
+  if (plan->kernel->axes.items[plan->lanes.axis].is_pinned)
+    return FORM_NONE;
   if (!has_loops(plan->body))
     return suits_lanes(plan->lanes.range) ? FORM_LANES : FORM_NONE;
   if (is_periodic(plan->kernel))

@@ -1,0 +1,8 @@
+#ifndef PASSES_INTERCHANGE_H
+#define PASSES_INTERCHANGE_H
+
+#include "ir/unit.h"
+
+void interchange_axes(Unit *unit);
+
+#endif
