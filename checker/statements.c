@@ -58,11 +58,11 @@ static Flow run_if(Flattener *flattener, const Node *node) {
   return FLOW_ON;
 }
 
-static bool goes_on(Flattener *flattener, const Node *loop, int first_step) {
+static bool goes_on(Flattener *flattener, const Node *loop, int operations_before) {
   Scalar condition = condition_of(flattener, loop->children.items[1]);
   if (condition.kind != SCALAR_CONSTANT)
     reject(flattener, loop, "a loop's trips must be a constant; run other loops on the host");
-  if (flattener->stream.steps.count - first_step > MNCORE2_UNROLLED_OPERATIONS ||
+  if (flattener->stream.operations - operations_before > MNCORE2_UNROLLED_OPERATIONS ||
       flattener->nodes_run > MOST_NODES_RUN)
     reject(flattener, loop, "this loop is too long to unroll: the limit is %d operations",
            MNCORE2_UNROLLED_OPERATIONS);
@@ -76,8 +76,8 @@ static Flow run_loop(Flattener *flattener, const Node *loop) {
   Scalar outer = flattener->call->loop_mask;
   flattener->call->loop_mask = flattener->mask;
   Flow flow = run(flattener, children[0]);
-  for (int first_step = flattener->stream.steps.count;
-       flow < FLOW_BREAK && goes_on(flattener, loop, first_step);) {
+  for (int operations_before = flattener->stream.operations;
+       flow < FLOW_BREAK && goes_on(flattener, loop, operations_before);) {
     flow = run(flattener, children[3]);
     if (flow < FLOW_BREAK)
       run(flattener, children[2]);

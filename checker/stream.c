@@ -28,6 +28,7 @@ Scalar add_instruction(Stream *stream, Instruction instruction, Holding holding,
   for (int index = 0; index < count; index++)
     step.operands[index] = operands[index];
   APPEND(stream->arena, stream->steps, step);
+  stream->operations += holding || instruction.operation < DO_AND || instruction.operation > DO_XOR;
   return (Scalar){SCALAR_OUTCOME, .instruction = stream->steps.count - 1};
 }
 

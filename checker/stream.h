@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   LIST(Step) steps;
+  int operations; /* the steps, less those that only combine the flattener's masks */
 } Stream;
 
 Scalar integer_scalar(long value);

@@ -22,6 +22,23 @@ enum {
   MNCORE2_UNROLLED_OPERATIONS = 16384,
 };
 
+/* How our kernels use the PDM, in words. Data is planes of one word a PE. */
+enum {
+  MNCORE2_IDS_ADDRESS = 0,
+  MNCORE2_FLAGS_ADDRESS = MNCORE2_PES,
+  MNCORE2_BUFFER_ADDRESS = 2 * MNCORE2_PES,
+  MNCORE2_DONE_ADDRESS = MNCORE2_BUFFER_ADDRESS + MNCORE2_NEIGHBOUR_BUFFER_WORDS,
+  MNCORE2_SCALARS_ADDRESS = MNCORE2_DONE_ADDRESS + MNCORE2_TRANSFER_WORDS,
+  MNCORE2_DATA_ADDRESS = 4 * MNCORE2_PES,
+  MNCORE2_DATA_PLANES = (MNCORE2_PDM_WORDS - MNCORE2_DATA_ADDRESS) / MNCORE2_PES,
+  MNCORE2_MOST_SCALARS = 512,
+  MNCORE2_LARGEST_PART = 16, /* the planes that one launch moves into or out of an array */
+  MNCORE2_DONE_TAG = 0x1e,
+};
+
+/* Whole numbers below this, and the sum of any two, are exact in a double. */
+#define MNCORE2_EXACT_LIMIT 0x1p52
+
 extern const Machine mncore2_machine;
 
 /* Takes room for a persistent array from LM0, or else LM1. `used` starts at zero. */
