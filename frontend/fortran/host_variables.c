@@ -81,6 +81,7 @@ static Value *new_host_value(Lowering *lowering, const Entity *root, const Entit
           .host_text = strcmp(name, text) == 0 ? NULL : text);
   give_type(lowering, symbol, value, entity);
   place_value(lowering, value, new_variable(arena, symbol));
+  note_origins(lowering, value);
   value->is_contiguous = !may_be_strided(entity);
   if (has_attribute(entity, "OPTIONAL"))
     value->presence = host_inquiry(lowering, value, "present");

@@ -133,6 +133,8 @@ Value *scalar_at(Lowering *lowering, const Value *value, Expr *const *positions)
 Value *convert(Lowering *lowering, Value *value, const Type *type);
 /* Makes `value` stand for all of `storage`, whose dimensions are its own in reverse. */
 void place_value(Lowering *lowering, Value *value, Expr *storage);
+/* Tells the symbol that holds the array its lower bounds, which messages add back. */
+void note_origins(Lowering *lowering, const Value *array);
 Symbol *root_symbol(const Expr *expr);
 
 void emit(Lowering *lowering, Stmt *stmt);
@@ -251,6 +253,9 @@ void lower_actions(Lowering *lowering, Actions actions);
 Stmt *lower_block(Lowering *lowering, Actions actions);
 /* Emits the label if a jump has asked for it. */
 void emit_label(Lowering *lowering, const char *label);
+
+/* wrapping.c */
+Stmt *lower_region_body(Lowering *lowering);
 
 /* loops.c */
 /* The directive may be NULL. */

@@ -49,7 +49,7 @@ static void lower_region(void *context) {
   Body body = {.actions = parse_region(&lowering->attempt, lowering->statement, &job->last)};
   Directive *directive = lower_directive(lowering, job->written);
   lowering->body = &body;
-  Stmt *statements = copy_stmt(lowering->arena, lower_block(lowering, body.actions));
+  Stmt *statements = lower_region_body(lowering);
   job->region =
       NEW(lowering->arena, Region, function_of(lowering->statement), directive, .body = statements);
   complete_clauses(lowering, job->region);

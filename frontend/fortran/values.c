@@ -184,6 +184,12 @@ Symbol *root_symbol(const Expr *expr) {
   }
 }
 
+void note_origins(Lowering *lowering, const Value *array) {
+  for (int dimension = 0; dimension < array->rank; dimension++)
+    APPEND(lowering->arena, root_symbol(array->element)->origins,
+           copy_expr(lowering->arena, lower_bound(lowering, array, dimension)));
+}
+
 void emit(Lowering *lowering, Stmt *stmt) {
   if (!stmt->at.file)
     stmt->at = lowering->at;

@@ -103,6 +103,7 @@ static Value *constant_value(Lowering *lowering, Entity *entity) {
                          .constant = copy_expr(lowering->arena, value->element));
     place_value(lowering, value, new_variable(lowering->arena, symbol));
     value->is_variable = false;
+    note_origins(lowering, value);
   }
   return entity->host_value = value;
 }
@@ -114,6 +115,7 @@ Value *declare_local(Lowering *lowering, const Entity *entity) {
   const Value *shape = declared_shape(lowering, entity);
   Value *local = temporary_like(lowering, entity->name, shape);
   memcpy(local->lower, shape->lower, sizeof local->lower);
+  note_origins(lowering, local);
   if (entity->value && local->derived)
     assign(lowering, local, lower_dumped(lowering, entity->value, entity->scope), NULL);
   return local;

@@ -44,8 +44,10 @@ program control
       last = last - 1
       v(i) = v(i) + last
     end do
-    do while (v(i) > 50)
+    k = 0
+    do while (v(i) > 50 .and. k < 4)
       v(i) = v(i) / 3
+      k = k + 1
     end do
   end do
   call show('choices', dble(v))

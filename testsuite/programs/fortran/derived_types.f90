@@ -19,7 +19,7 @@ module meshes
   type particle
     logical(1) :: is_alive
     real(8) :: at(3)
-    complex :: phase
+    integer(1) :: charge
   contains
     procedure :: distance
   end type
@@ -81,7 +81,7 @@ program derived_types
 
   !$acc parallel loop private(moved)
   do i = 1, n
-    moved = particle(mod(i, 3) > 0, [1d0, -2d0, 0.5d0 * i], (0, 1))
+    moved = particle(mod(i, 3) > 0, [1d0, -2d0, 0.5d0 * i], -1)
     moved%at = moved%at * 2
     swarm(i) = moved
   end do

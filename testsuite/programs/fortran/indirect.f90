@@ -7,6 +7,7 @@ program indirect
   implicit none
   type row
     real(8), allocatable :: values(:)
+    complex :: phase
     real(8), pointer :: view(:, :)
   end type
   integer, parameter :: n = 12
