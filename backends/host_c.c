@@ -204,7 +204,8 @@ static void print_pieces(HostFile *file) {
       begin_construct(file, piece->directive);
       APPEND(file->arena, open_indentations, file->indentation);
     } else if (piece->kind == PIECE_END) {
-      file->indentation = open_indentations.items[--open_indentations.count];
+      if (open_indentations.count > 0)
+        file->indentation = open_indentations.items[--open_indentations.count];
       host_line(file, "}");
     } else if (piece->directive->kind == DIRECTIVE_DECLARE) {
       print_declare(file, piece);

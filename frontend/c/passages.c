@@ -26,7 +26,8 @@ typedef struct {
   const char *text;
   int length;
   int line, end_line;
-  int first_output, end_output; /* among the file's own preprocessed lines */
+  int first_output; /* among the file's own preprocessed lines */
+  int lines_end;    /* the index after its last preprocessed line, or 0 if it has none */
 } Stretch;
 
 typedef LIST(Stretch) Stretches;
@@ -128,8 +129,8 @@ static bool pair_with_output(const Source *source, Stretches stretches, Indices 
         break;
       if (line->at.line < stretch->line || !can_produce(stretch, line))
         return false;
+      stretch->lines_end = output.items[next] + 1;
     }
-    stretch->end_output = next;
   }
   return next == output.count;
 }
@@ -196,7 +197,7 @@ static void add_preprocessed_line(Source *source, int index) {
 }
 
 static void add_stretches(Source *source, const Inclusion *file, Stretches stretches,
-                          Indices output, int next_line) {
+                          int next_line) {
   EACH (stretch, stretches) {
     if (stretch->kind == STRETCH_DROPPED)
       continue;
@@ -205,8 +206,8 @@ static void add_stretches(Source *source, const Inclusion *file, Stretches stret
                        next_line,
                        next_line,
                        stretch->kind == STRETCH_MACRO_STACK};
-    if (stretch->first_output < stretch->end_output)
-      passage.end_line = output.items[stretch->end_output - 1] + 1;
+    if (stretch->lines_end > 0)
+      passage.end_line = stretch->lines_end;
     next_line = add_passage_or_header(source, passage);
   }
 }
@@ -236,8 +237,7 @@ static void cut_file(Source *source, Inclusion *file) {
   Stretches stretches = {0};
   if (text && read_stretches(source, text, &stretches) &&
       pair_with_output(source, stretches, output) && drop_conditionals(source->arena, stretches))
-    add_stretches(source, file, stretches, output,
-                  output.count > 0 ? output.items[0] : file->end_line);
+    add_stretches(source, file, stretches, output.count > 0 ? output.items[0] : file->end_line);
   else
     EACH (index, output)
       add_preprocessed_line(source, *index);

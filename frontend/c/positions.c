@@ -115,10 +115,10 @@ static const Passage *written_passage(const Source *source, const Line *line) {
 Position position_of(Source *source, int offset) {
   Line *line = line_at(source, offset);
   const Passage *passage = written_passage(source, line);
-  if (!passage || line->kind != LINE_CODE || offset < line->begin)
-    return (Position){line->at.file, line->at.line, 0};
-  if (!line->positions)
+  if (passage && line->kind == LINE_CODE && !line->positions)
     align_passage(source, passage);
+  if (!line->positions || offset < line->begin)
+    return (Position){line->at.file, line->at.line, 0};
   return line->positions[(offset < line->end ? offset : line->end) - line->begin];
 }
 

@@ -1,6 +1,6 @@
 /* Clauses are checked against their variables' types. */
-void f(float *p, float x, int n) {
-  float a[10][20];
+float f(float *p, float x, int n) {
+  static float a[10][20];
 #pragma acc enter data copyin(p [2:])
 #pragma acc enter data copyin(a [5:6])
 #pragma acc enter data copyin(a [0:2] [0:2] [0:2])
@@ -16,4 +16,5 @@ void f(float *p, float x, int n) {
 #pragma acc parallel loop collapse(n)
   for (int i = 0; i < n; i++)
     p[i] = 0;
+  return x;
 }

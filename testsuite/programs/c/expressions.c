@@ -75,7 +75,7 @@ int main(void) {
     out[4][i] = word[i % sizeof word] + '\n' + BLUE;
     out[5][i] = LARGER(i * 2, 9) + LARGER(1.5, (double)i);
     out[6][i] = (uint8_t)(i * 77) + (int8_t)(i * 77) + (bool)i + (-i >> 1) + (i - 6u > 3);
-    out[7][i] = (double)((0x80000000u + i) / 3) + (double)((1ull << 40) % (i + 1));
+    out[7][i] = (double)((0x80000000u + i) % 7) + (double)((1ull << 40) % (i + 1));
     out[8][i] = (k++, k *= 2, k ^= 5, -k) + +i + ~i + !i;
     out[9][i] = *(&weights[0] + i % 5) + (i % 3)[offsets[0]];
     out[10][i] = sizeof(struct shape) + offsetof(struct shape, corners) + _Alignof(Point) + kept;

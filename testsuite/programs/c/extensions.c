@@ -21,11 +21,10 @@ int main(void) {
     for (int j = 0; j < N; j++)
       a[i][j] = expected[i][j] = (i * 7 + j * j) % 13;
 
-  int width = 1;
-  // clang-format off
+      // clang-format off
 #pragma acc data copy(a) create(b) l2(a,b[4][4]) MAB(a,b[][2]) shadow(a[1][0:1])
   for (int step = 0; step < STEPS; step++) {
-#pragma acc reflect(a) width(/periodic/width, 0:1) orthogonal async(1)
+#pragma acc reflect(a) width(/periodic/1, 0:1) orthogonal async(1)
 #pragma acc wait(1)
     // clang-format on
 #pragma acc parallel loop collapse(2)

@@ -6,10 +6,16 @@
 #include "parts/kernel.h"
 #include <stdio.h>
 
+#ifndef STEP
+#define STEP 2
+#endif
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define PRAGMA(text) _Pragma(#text)
 #define FOR_ALL(i, array) PRAGMA(acc parallel loop copy(array)) for (int i = 0; i < SIZE; i++)
 #define RANGE 0 : SIZE
 #define HALF SIZE / 2
+// NOLINTEND(bugprone-macro-parentheses)
 #define BOTH values, others
 #define CLAUSES gang vector
 #define L1 1
@@ -39,7 +45,7 @@ int main(void) {
   for (int i = 0; i < SIZE; i++) { values[i] *= L1 + width; } report();
   // clang-format on
 
-#if STEP == 2
+#if STEP == 1
 #error "this group is dead"
 #elif defined(_OPENACC)
 #pragma acc parallel loop copy(BOTH)

@@ -19,7 +19,7 @@ static int collatz_steps(int value) {
   return steps;
 }
 
-static int factorial(int n) { // NOLINT(misc-no-recursion)
+static int factorial(int n) {
   return n < 2 ? 1 : n * factorial(n - 1);
 }
 

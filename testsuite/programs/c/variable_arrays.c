@@ -52,8 +52,7 @@ static void local_arrays(int rows, int columns) {
 }
 
 int main(int count, char **words) {
-  (void)words;
-  int rows = 5 + count, columns = 8 + count;
+  int rows = count > 1 ? 7 : 6, columns = words[0] ? 9 : 8;
   double *values = calloc((size_t)rows * columns, sizeof *values);
   whole_parameter(rows - 1, columns, (void *)values);
   print_sum(values, rows * columns);
