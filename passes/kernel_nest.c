@@ -22,6 +22,11 @@ Nest *analyse_kernel(Arena *arena, const Kernel *kernel, ShapeHints hints) {
   return analyse_nest(arena, loop_nest(arena, kernel), result_symbols(arena, kernel), hints);
 }
 
+Stmt *body_of_nest(const Nest *nest, const Kernel *kernel) {
+  return kernel->axes.count ? nest->loops.items[kernel->axes.count - 1]->stmt->loop.body
+                            : nest->root;
+}
+
 void collect_parameters(Arena *arena, Kernel *kernel) {
   Symbols used = free_symbols(arena, loop_nest(arena, kernel)),
           results = result_symbols(arena, kernel);

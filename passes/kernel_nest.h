@@ -6,6 +6,8 @@
 #include "passes/analysis/nest.h"
 
 Nest *analyse_kernel(Arena *arena, const Kernel *kernel, ShapeHints hints);
+/* The nest's copy of the kernel's body. */
+Stmt *body_of_nest(const Nest *nest, const Kernel *kernel);
 /* Sets the parameters to what the axes, the body and the results' lengths use. */
 void collect_parameters(Arena *arena, Kernel *kernel);
 Stmt *new_launch(Arena *arena, Kernel *kernel);

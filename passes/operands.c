@@ -77,6 +77,13 @@ static Use relate(const Grouping *grouping, Access *access) {
   return use;
 }
 
+static bool is_periodic_anywhere(const Grouping *grouping, const Use *use, int dimension) {
+  EACH (other, grouping->uses)
+    if (other->access->pointer == use->access->pointer && other->relations[dimension].period.count)
+      return true;
+  return false;
+}
+
 static Polynomial shift_for(const Grouping *grouping, const Use *use, const Relation *relation) {
   Algebra *algebra = grouping->algebra;
   Interval offsets = relation->offsets;
@@ -85,7 +92,9 @@ static Polynomial shift_for(const Grouping *grouping, const Use *use, const Rela
     return (Polynomial){0};
   if (use->access->writes && is_single(offsets))
     return offsets.low;
-  Polynomial anchor = grouping->anchors[relation->axis];
+  Polynomial anchor = is_periodic_anywhere(grouping, use, (int)(relation - use->relations))
+                          ? (Polynomial){0}
+                          : grouping->anchors[relation->axis];
   if (!differ_by_constant(algebra, offsets.high, offsets.low, &span) ||
       is_near(algebra, offsets.low, anchor) || is_near(algebra, offsets.high, anchor))
     return anchor;

@@ -1,6 +1,7 @@
 #include "passes/passes.h"
 
 #include "ir/verify.h"
+#include "passes/interchange.h"
 #include "passes/placement.h"
 #include "passes/steps.h"
 
@@ -18,6 +19,7 @@ static const struct {
     {"parallelise", parallelise_loops},
     {"outline", outline_kernels},
     {"summarise", summarise_kernels},
+    {"interchange", interchange_axes},
     {"divide", divide_data},
     {"lock-step", enforce_lock_step},
 };

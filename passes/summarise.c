@@ -4,12 +4,13 @@
 #include "ir/walk.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/effects.h"
-#include "passes/axes.h"
+#include "passes/flat_loops.h"
 #include "passes/kernel_nest.h"
 #include "passes/needs.h"
 #include "passes/operands.h"
 #include "passes/rewrite.h"
 #include "passes/steps.h"
+#include "passes/wrapping.h"
 
 #include <string.h>
 
@@ -170,12 +171,10 @@ static void summarise(const Summariser *summariser, Kernel *kernel, Stmts *contr
   Arena *arena = summariser->unit->arena;
   ShapeHints hints = hints_for(summariser, kernel);
   unflatten_loop(arena, kernel, hints);
-  rebase_counters(arena, kernel);
+  move_wraps_to_zero(arena, kernel, control);
   Nest *nest = analyse_kernel(arena, kernel, hints);
   bound_loops(nest, kernel);
-  Stmt **body = &nest->root;
-  for (int axis = 0; axis < kernel->axes.count; axis++)
-    body = &(*body)->loop.body;
+  Stmt *body = body_of_nest(nest, kernel);
   if (!nest->unknown_access) {
     Pins pins = pins_of(nest, kernel);
     add_pinned_axes(nest, kernel, pins);
@@ -183,8 +182,8 @@ static void summarise(const Summariser *summariser, Kernel *kernel, Stmts *contr
     EACH (table, nest->row_tables)
       locate_rows(summariser->unit, table, kernel, control);
   }
-  drop_unread_variables(arena, body);
-  kernel->local_body = *body;
+  drop_unread_variables(arena, &body);
+  kernel->local_body = body;
   kernel->needs = needs_of(arena, kernel) | (nest->unknown_access ? NEEDS_POINTERS : 0);
   if (kernel->needs & (NEEDS_POINTERS | NEEDS_HOST_CALL))
     kernel->local_body = NULL;

@@ -128,7 +128,9 @@ static bool follows_by_offset(const Trial *trial, Polynomial value, Relation *re
 
 /* `a[(i + 1) % n]` is a neighbour, but `bins[i % 10]` is a table that the axis goes round often. */
 static bool spans_one_period(const Trial *trial, Interval counters, const Relation *relation) {
-  long room;
+  long low, room;
+  if (is_constant_polynomial(counters.low, &low) && low < 0)
+    return false;
   if (differ_by_constant(&trial->nest->algebra, relation->period, counters.high, &room))
     return room > 0;
   return relation->offset.count && !trial->is_store;

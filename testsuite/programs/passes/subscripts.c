@@ -97,6 +97,14 @@ static void periodic_from_one(int n, int m, double *out, const double *in) {
       out[(i - 1) * m + j - 1] += in[i % n * m + j - 1] - i * in[(i - 1) * m + (j - 2 + m) % m];
 }
 
+static void periodic_interior(int n, int m, double *out, const double *in) {
+  int rows = n - 2, columns = m - 2;
+#pragma acc parallel loop collapse(2)
+  for (int i = 1; i <= rows; i++)
+    for (int j = 1; j <= columns; j++)
+      out[i * m + j] += in[(i % rows + 1) * m + j] - in[i * m + (j == 1 ? columns : j - 1)];
+}
+
 static void symmetric(int n, int m, double *out, const double *in) {
 #pragma acc parallel loop
   for (int i = 0; i < (n < m ? n : m); i++)
@@ -163,9 +171,9 @@ int main(int argc, char **argv) {
   int n = argc > 1 ? atoi(argv[1]) : 45, m = n - 8;
   double *in = filled(n * m), *out = filled(n * m);
   void (*const cases[])(int, int, double *, const double *) = {
-      flat_spellings, padded,  guarded,      periodic,       clamped,   tables,
-      directions,     coarsen, flat_choices, clamped_window, repeating, periodic_from_one,
-      symmetric};
+      flat_spellings,    padded,   guarded,      periodic,       clamped,   tables,
+      directions,        coarsen,  flat_choices, clamped_window, repeating, periodic_from_one,
+      periodic_interior, symmetric};
 #pragma acc data copyin(in [0:n * m]) copy(out [0:n * m])
   {
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {

@@ -1,8 +1,7 @@
-#include "passes/axes.h"
+#include "passes/flat_loops.h"
 
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "passes/analysis/bounds.h"
 #include "passes/kernel_nest.h"
 
 #include <string.h>
@@ -76,52 +75,5 @@ void unflatten_loop(Arena *arena, Kernel *kernel, ShapeHints hints) {
       split_axis(arena, kernel, extents);
       return;
     }
-  }
-}
-
-static bool may_wrap(Nest *nest) {
-  EACH (atom, nest->algebra.atoms)
-    if (((*atom)->kind == EXPR_CONDITIONAL || is_remainder(nest, *atom, &(Remainder){0})) &&
-        is_variant_expr(nest, *atom))
-      return true;
-  return false;
-}
-
-/* The c of the first subscript `counter + c`; stores come first. */
-static long plain_offset(Nest *nest, const Loop *axis) {
-  Polynomial counter = term_polynomial(&nest->algebra, (Term){1, 1, {axis->counter}});
-  long offset;
-  for (int writes = 1; writes >= 0; writes--)
-    EACH (access, nest->accesses)
-      EACH (subscript, access->subscripts)
-        if (access->writes == writes &&
-            differ_by_constant(&nest->algebra, subscript->value, counter, &offset))
-          return offset;
-  return 0;
-}
-
-static Expr *shifted(Nest *nest, const Expr *expr, long offset) {
-  return polynomial_expr(&nest->algebra,
-                         plus_constant(&nest->algebra, polynomial_of(&nest->algebra, expr), offset),
-                         true);
-}
-
-void rebase_counters(Arena *arena, Kernel *kernel) {
-  Nest *nest = analyse_kernel(arena, kernel, (ShapeHints){0});
-  for (int axis = 0; axis < kernel->axes.count && may_wrap(nest); axis++) {
-    Range *range = &kernel->axes.items[axis].range;
-    long offset = plain_offset(nest, nest->loops.items[axis]);
-    if (!offset)
-      continue;
-    Symbol *old = range->counter;
-    range->counter = new_local(arena, format(arena, "%s0", old->name), old->type, old->at);
-    range->first = shifted(nest, range->first, offset);
-    range->last = shifted(nest, range->last, offset);
-    Expr *value = shifted(nest, new_variable(arena, range->counter), -offset);
-    EACH (inner, kernel->axes) {
-      substitute_in_expr(arena, &inner->range.first, old, value);
-      substitute_in_expr(arena, &inner->range.last, old, value);
-    }
-    kernel->body = new_sequence(arena, new_declare(arena, old, value), kernel->body);
   }
 }
