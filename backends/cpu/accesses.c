@@ -101,32 +101,21 @@ bool is_contiguous(const FastPlan *plan, const Sweep *sweep, const Expr *access)
   return varying == 1;
 }
 
-static Expr *helper_call(Arena *arena, const char *name, const Type *result, Expr *first,
-                         Expr *second) {
-  Exprs arguments = {0};
-  APPEND(arena, arguments, first);
-  APPEND(arena, arguments, second);
-  return new_call(arena, NEW(arena, Function, .name = name, .result = result), arguments);
-}
-
-/* The lanes are kept away from the ends of a periodic dimension, so theirs never wraps. */
+/* No subscript of the interior wraps. */
 void make_subscripts_whole(FastPlan *plan) {
   Arena *arena = plan->unit->arena;
-  const Type *wide = basic_type(TYPE_LONG);
   Exprs accesses = accesses_in(arena, plan->body);
   EACH (access, accesses) {
     Expr **subscript = (*access)->access.subscripts.items;
     EACH (dimension, operand_of(plan, *access)->dimensions) {
       if (dimension->kind == DIMENSION_FOLLOWS) {
-        bool is_lane = dimension->axis == plan->lanes.axis;
-        Symbol *counter = is_lane ? plan->lanes.position
-                                  : plan->kernel->axes.items[dimension->axis].range.counter;
-        Expr *own = new_binary(arena, OP_ADD, new_cast(arena, wide, new_variable(arena, counter)),
-                               copy_expr(arena, dimension->shift));
-        *subscript = new_binary(arena, OP_ADD, own, *subscript);
-        if (dimension->period && !is_lane)
-          *subscript = helper_call(arena, "acc2mncl_wrap", wide, *subscript,
-                                   copy_expr(arena, dimension->period));
+        Algebra algebra = {.arena = arena};
+        Polynomial offset = add_scaled(&algebra, polynomial_of(&algebra, dimension->shift), 1,
+                                       polynomial_of(&algebra, *subscript));
+        Expr *counter =
+            new_variable(arena, plan->kernel->axes.items[dimension->axis].range.counter);
+        *subscript = new_binary(arena, OP_ADD, new_cast(arena, basic_type(TYPE_LONG), counter),
+                                polynomial_expr(&algebra, offset, true));
       }
       subscript++;
     }
@@ -251,8 +240,8 @@ static void lower(Expr **slot, void *context) {
     *slot = element_at(plan, expr);
   else if (math && (strcmp(math, "fmax") == 0 || strcmp(math, "fmin") == 0) &&
            expr->type->kind != TYPE_LONG_DOUBLE)
-    *slot = helper_call(arena, format(arena, "acc2mncl_%s", expr->call.function->name), expr->type,
-                        expr->call.arguments.items[0], expr->call.arguments.items[1]);
+    expr->call.function = NEW(arena, Function, .result = expr->type,
+                              .name = format(arena, "acc2mncl_%s", expr->call.function->name));
 }
 
 Expr *lowered_expr(const FastPlan *plan, const Expr *expr) {

@@ -51,21 +51,11 @@ static bool has_loops(const Stmt *body) {
          contains_stmt(body, STMT_DO);
 }
 
-static bool is_periodic(const Kernel *kernel) {
-  EACH (operand, kernel->operands)
-    EACH (dimension, operand->dimensions)
-      if (dimension->period)
-        return true;
-  return false;
-}
-
 static Form choose_form(FastPlan *plan) {
   if (plan->kernel->axes.items[plan->lanes.axis].is_pinned)
     return FORM_NONE;
   if (!has_loops(plan->body))
     return suits_lanes(plan->lanes.range) ? FORM_LANES : FORM_NONE;
-  if (is_periodic(plan->kernel))
-    return FORM_NONE;
   if (suits_lanes(plan->lanes.range) && plan_blocks(plan))
     return FORM_BLOCKS;
   return plan_sums(plan) ? FORM_SUMS : FORM_NONE;
@@ -82,13 +72,14 @@ const FastPlan *plan_fast_box(Unit *unit, const Kernel *kernel) {
   plan->lanes = sweep_along(arena, last, &kernel->axes.items[last].range);
   plan->body = copy_stmt(arena, kernel->local_body);
   unroll_short_loops(arena, &plan->body);
+  plan->has_edges = find_interior(plan);
   make_subscripts_whole(plan);
   use_position(plan, &plan->lanes);
   walk_stmt(&plan->body, &(Visitor){.after_expr = narrow_lanes, .context = &plan->lane_bytes});
   EACH (result, kernel->results)
     APPEND(arena, plan->shares, share_of(arena, result, &plan->body));
   plan->form = choose_form(plan);
-  if (plan->form == FORM_LANES && !is_periodic(kernel))
+  if (plan->form == FORM_LANES && !plan->has_edges)
     plan->plain_use = kernel->is_speculative || kernel->assumption ? PLAIN_RARELY : PLAIN_NEVER;
   return plan;
 }
@@ -188,6 +179,7 @@ void print_fast_box(Printer *printer, const FastPlan *plan) {
     name = format(printer_arena(printer), "%s_fast", name);
   if (plan->form != FORM_NONE) {
     BoxFunction function = open_box_function(printer, plan->kernel, "", name);
+    print_edges(&function, plan);
     printers[plan->form](&function, plan);
     close_box_function(&function);
   }

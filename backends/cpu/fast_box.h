@@ -33,6 +33,11 @@ typedef struct {
   Stmt *fold;
 } Share;
 
+/* Invariant limits on a counter, each NULL if there is none. */
+typedef struct {
+  Expr *least, *greatest;
+} Interior;
+
 typedef struct {
   Unit *unit;
   const Kernel *kernel;
@@ -41,6 +46,8 @@ typedef struct {
   Stmt *body; /* its accesses have whole subscripts, not offsets */
   Sweep lanes, rows;
   long lane_bytes;
+  Interior interior[MAX_AXES];
+  bool has_edges;
   LIST(Share) shares;
   LIST(Panel) panels;
   Symbols broadcasts; /* declared in the body, with the same value in all lanes */
@@ -55,6 +62,11 @@ void print_fast_box(Printer *printer, const FastPlan *plan);
 /* Hand a box to the plain function; or, on this condition, the whole box, and return. */
 void print_plain_call(const BoxFunction *function, const char *box);
 void print_plain_escape(const BoxFunction *function, const char *condition);
+
+/* Returns whether the box has edges. */
+bool find_interior(FastPlan *plan);
+/* Runs them, and leaves the function with the interior as its box. */
+void print_edges(BoxFunction *function, const FastPlan *plan);
 
 /* Each changes the plan and returns true if its form suits the kernel. */
 bool plan_blocks(FastPlan *plan);

@@ -25,53 +25,6 @@ static const char *share_cell(const Row *row, const Share *share, const char *sl
                 row->shares.items[share - row->plan->shares.items], slot, row->lane);
 }
 
-/* Leaves the columns whose subscripts wrap to the plain function, and narrows the box. */
-static void split_off_edges(BoxFunction *function, int axis, const Dimension *dimension) {
-  Printer *printer = function->printer;
-  Arena *arena = printer_arena(printer);
-  const char *below = operand_text(printer, dimension->below, OP_SUBTRACT);
-  const char *last = format(arena, "%s - 1 - %s", operand_text(printer, dimension->period, OP_ADD),
-                            operand_text(printer, dimension->above, OP_SUBTRACT));
-  const char *inner = fresh_name(printer, "inner"), *edge = fresh_name(printer, "edge");
-  print_plain_escape(function,
-                     format(arena, "%s->greatest[%d] < %s || %s->least[%d] > %s || %s > %s",
-                            function->box, axis, below, function->box, axis, last, below, last));
-  print_line(printer, "acc2mncl_box %s = *%s, %s;", inner, function->box, edge);
-  for (int end = 0; end < 2; end++) {
-    const char *near = end ? "greatest" : "least", *far = end ? "least" : "greatest";
-    print_line(printer, "if (%s.%s[%d] %s %s) {", inner, near, axis, end ? ">" : "<",
-               end ? last : below);
-    print_line(printer, "%s = %s;", edge, inner);
-    print_line(printer, "%s.%s[%d] = %s;", inner, near, axis, end ? last : below);
-    print_line(printer, "%s.%s[%d] = %s.%s[%d] %s 1;", edge, far, axis, inner, near, axis,
-               end ? "+" : "-");
-    print_plain_call(function, format(arena, "&%s", edge));
-    print_line(printer, "}");
-  }
-  function->box = format(arena, "(&%s)", inner);
-}
-
-/* Subscripts of the other axes are wrapped by adding or taking away a single period. */
-static void require_one_turn(const BoxFunction *function, const Dimension *dimension) {
-  Printer *printer = function->printer;
-  const char *period = operand_text(printer, dimension->period, OP_MULTIPLY);
-  print_plain_escape(function, format(printer_arena(printer),
-                                      "%s->least[%d] + %s < %s || %s->greatest[%d] + %s >= 2L * %s",
-                                      function->box, dimension->axis, period,
-                                      operand_text(printer, dimension->below, OP_LESS),
-                                      function->box, dimension->axis,
-                                      operand_text(printer, dimension->above, OP_ADD), period));
-}
-
-static void handle_periods(BoxFunction *function, const FastPlan *plan) {
-  EACH (operand, plan->kernel->operands)
-    EACH (dimension, operand->dimensions)
-      if (dimension->period && dimension->axis == plan->lanes.axis)
-        split_off_edges(function, dimension->axis, dimension);
-      else if (dimension->period)
-        require_one_turn(function, dimension);
-}
-
 /* An access that walks along memory and whose address is known before the row starts, or NULL. */
 static const Expr *leading_access(const FastPlan *plan) {
   Arena *arena = plan->unit->arena;
@@ -228,7 +181,6 @@ void print_lanes(BoxFunction *function, const FastPlan *plan) {
   Printer *printer = function->printer;
   add_remark(plan->unit, plan->kernel->at, "%s: vector loop over %s", plan->kernel->name,
              plan->lanes.range->counter->name);
-  handle_periods(function, plan);
   load_results(function);
   Row row = {.function = function, plan, .lane_type = plan->lane_bytes == 8 ? "long" : "int"};
   row.lanes = fresh_name(printer, "LANES");

@@ -197,7 +197,9 @@ static void run_call(acc2mncl_scope *scope, acc2mncl_call *call, void *const *pa
     run_on_threads(&launch, PLACE_HOST_DEVICE);
     return;
   }
+  DeviceCounts before = device_counts;
   bool is_offloaded = offer_to_target(scope, &launch, stranded);
+  count_launch(kernel, is_offloaded, before);
   trace((Site){kernel->file, kernel->line}, "%s launched on %s%s", kernel->name,
         is_offloaded ? device.machine->name : "the host", call->box.in_order ? ", in order" : "");
   if (!is_offloaded)

@@ -17,7 +17,6 @@ enum {
   HUGE_PAGE_BYTES = 2 << 20,
   PAGE_BYTES = 4096,
   LARGE_BLOCK_BYTES = 4 << 20,
-  LARGEST_PANEL_BYTES = 64 << 20,
   STAGGER_BYTES = 8192 + 9 * CACHE_LINE_BYTES,
   STAGGER_COUNT = 32,
 };
@@ -99,13 +98,6 @@ void free_block(Block block) {
   }
   munmap(block.allocation, block.mapped_bytes);
   huge_page_seconds = 0;
-}
-
-void *acc2mncl_panel(long trips, long row_bytes) {
-  void *panel;
-  bool is_reasonable = trips > 0 && trips <= LARGEST_PANEL_BYTES / row_bytes;
-  return is_reasonable && posix_memalign(&panel, CACHE_LINE_BYTES, trips * row_bytes) == 0 ? panel
-                                                                                           : NULL;
 }
 
 void copy_bytes(void *to, const void *from, size_t bytes) {

@@ -2,6 +2,8 @@
 #ifndef RUNTIME_CORE_STATISTICS_H
 #define RUNTIME_CORE_STATISTICS_H
 
+#include "runtime/core/services.h"
+
 typedef struct {
   long device_regions, host_regions;
   long to_device_bytes, from_device_bytes;
@@ -14,5 +16,8 @@ typedef struct {
 
 extern CoreCounts core_counts;
 extern NodeCounts node_counts;
+
+/* Puts what the device has counted since `before` down to the kernel. */
+void count_launch(const acc2mncl_kernel *kernel, bool is_offloaded, DeviceCounts before);
 
 #endif

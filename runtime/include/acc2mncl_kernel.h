@@ -173,6 +173,10 @@ void *acc2mncl_temporary(acc2mncl_scope *scope, long bytes, const void *initial)
 long acc2mncl_row_pitch(acc2mncl_scope *scope, const void *table);
 void *acc2mncl_first_row(acc2mncl_scope *scope, const void *table);
 int acc2mncl_on_device(acc2mncl_scope *scope, int device_type);
+/* For a running kernel: runs the part of the box that lies beyond `limit` on one axis, and takes it
+   out of the box. Returns whether anything is left. */
+_Bool acc2mncl_run_edge(acc2mncl_box_function *run_box, const void *arguments, acc2mncl_box *box,
+                        void *const *partials, int axis, _Bool is_high, long limit);
 /* For a running kernel: aligned room for `trips` rows of a packed operand, or null if that is too
    much. Release it with __builtin_free. */
 __attribute__((malloc)) void *acc2mncl_panel(long trips, long row_bytes);

@@ -27,11 +27,6 @@ ACC2MNCL_EXTREME(acc2mncl_fmin, double, <)
 ACC2MNCL_EXTREME(acc2mncl_fmaxf, float, >)
 ACC2MNCL_EXTREME(acc2mncl_fminf, float, <)
 
-/* For a subscript that is less than one period outside the array. */
-__attribute__((always_inline)) static inline long acc2mncl_wrap(long subscript, long period) {
-  return subscript + (-(long)(subscript < 0) & period) - (-(long)(subscript >= period) & period);
-}
-
 /* How many cells before `cell` its vector starts, in a row long enough to repay starting there. It
    counts from the array's start, so that a reduction's order never depends on an address. */
 __attribute__((always_inline)) static inline long

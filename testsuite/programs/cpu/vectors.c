@@ -56,6 +56,22 @@ static void live_on_a_torus(int n) {
                         3 * alive[(y + ROWS - 1) % ROWS * n + (x + 1) % n];
 }
 
+static void treat_edges_apart(int n, unsigned m) {
+#pragma acc parallel loop collapse(2)
+  for (int i = 0; i < ROWS; i++)
+    for (int j = 0; j < n; j++) {
+      int left = j > 1 ? j - 2 : 0, right = j + 1 < n ? j + 1 : n - 1;
+      if (i == 0 || 2 >= j || j == n - 3)
+        b[i * n + j] += 1;
+      else
+        b[i * n + j] += a[(i - 1) * n + j];
+      b[i * n + j] += a[i * n + left] - a[i * n + right] / 2;
+    }
+#pragma acc parallel loop
+  for (unsigned j = 0; j < m; j++)
+    b[j] += (j < m - 2) + 2 * (j != 0) + 4 * (j - 1 < m);
+}
+
 int main(void) {
   for (int n = 1; n < MOST; n += n < 70 ? 1 : 23) {
     for (int i = 0; i < CELLS; i++) {
@@ -67,6 +83,7 @@ int main(void) {
       reduce_while_storing(n);
       update_in_place(n);
       live_on_a_torus(n);
+      treat_edges_apart(n, n);
       add(n, a + 3, a + 3);
       add(n, b + 5, a + 1);
     }
