@@ -64,6 +64,18 @@ const Operand *operand_of(const FastPlan *plan, const Expr *access) {
   return &plan->kernel->operands.items[access->access.operand];
 }
 
+bool mentions_any(const Expr *expr, Symbols symbols) {
+  EACH (symbol, symbols)
+    if (expr_mentions(expr, *symbol))
+      return true;
+  return false;
+}
+
+bool is_choice(const Expr *expr) {
+  return expr->kind == EXPR_CONDITIONAL ||
+         (expr->kind == EXPR_BINARY && (expr->binary.op == OP_AND || expr->binary.op == OP_OR));
+}
+
 Sweep sweep_along(Arena *arena, int axis, const Range *range) {
   const Symbol *counter = range->counter;
   return (Sweep){axis, range, new_local(arena, counter->name, basic_type(TYPE_LONG), counter->at)};

@@ -15,6 +15,10 @@ int count_through_loops(const Stmt *block);
 Exprs stores_in_loops(Arena *arena, const Stmt *block);
 const Operand *operand_of(const FastPlan *plan, const Expr *access);
 
+bool mentions_any(const Expr *expr, Symbols symbols);
+/* Whether the node may leave an operand unevaluated. */
+bool is_choice(const Expr *expr);
+
 Sweep sweep_along(Arena *arena, int axis, const Range *range);
 bool varies_along(const Sweep *sweep, const Expr *expr);
 /* Whether one step along the sweep is one element further in memory. */

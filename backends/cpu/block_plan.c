@@ -19,13 +19,6 @@ typedef struct {
   bool is_conditional, fails;
 } Blocking;
 
-static bool mentions_any(const Expr *expr, Symbols symbols) {
-  EACH (symbol, symbols)
-    if (expr_mentions(expr, *symbol))
-      return true;
-  return false;
-}
-
 static bool bounds_mention(const Range *range, Symbols symbols) {
   return mentions_any(range->first, symbols) || mentions_any(range->last, symbols) ||
          mentions_any(range->step, symbols);
@@ -198,10 +191,7 @@ static bool place_load(Expr **slot, void *context) {
 }
 
 static void find_choice(Expr **slot, void *found) {
-  const Expr *expr = *slot;
-  *(bool *)found |=
-      expr->kind == EXPR_CONDITIONAL ||
-      (expr->kind == EXPR_BINARY && (expr->binary.op == OP_AND || expr->binary.op == OP_OR));
+  *(bool *)found |= is_choice(*slot);
 }
 
 static bool is_uniform(const Blocking *blocking, const Stmt *loop) {

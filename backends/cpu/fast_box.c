@@ -54,8 +54,10 @@ static bool has_loops(const Stmt *body) {
 static Form choose_form(FastPlan *plan) {
   if (plan->kernel->axes.items[plan->lanes.axis].is_pinned)
     return FORM_NONE;
-  if (!has_loops(plan->body))
-    return suits_lanes(plan->lanes.range) ? FORM_LANES : FORM_NONE;
+  if (!has_loops(plan->body) && suits_lanes(plan->lanes.range)) {
+    plan_lanes(plan);
+    return FORM_LANES;
+  }
   if (suits_lanes(plan->lanes.range) && plan_blocks(plan))
     return FORM_BLOCKS;
   return plan_sums(plan) ? FORM_SUMS : FORM_NONE;

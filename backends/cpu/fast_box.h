@@ -50,6 +50,7 @@ typedef struct {
   bool has_edges;
   LIST(Share) shares;
   LIST(Panel) panels;
+  Stmts shared_loads; /* of the lanes form: made once for a whole vector */
   Symbols broadcasts; /* declared in the body, with the same value in all lanes */
   int accumulators;   /* variables that a block's iterations carry through a loop */
   bool needs_distinct_operands, needs_mapped_operands;
@@ -68,6 +69,7 @@ bool find_interior(FastPlan *plan);
 /* Runs them, and leaves the function with the interior as its box. */
 void print_edges(BoxFunction *function, const FastPlan *plan);
 
+void plan_lanes(FastPlan *plan);
 /* Each changes the plan and returns true if its form suits the kernel. */
 bool plan_blocks(FastPlan *plan);
 bool plan_sums(FastPlan *plan);

@@ -100,6 +100,47 @@ static bool is_repeatable(const Kernel *kernel) {
   return stores;
 }
 
+typedef struct {
+  const FastPlan *plan;
+  Symbols variables; /* that the body declares */
+  Stmts loads;
+} Hoisting;
+
+static bool hoist_load(Expr **slot, void *context) {
+  Hoisting *hoisting = context;
+  Arena *arena = hoisting->plan->unit->arena;
+  Expr *load = *slot;
+  const Expr *access = access_of(load);
+  if (!access)
+    return !is_choice(load) && !(load->kind == EXPR_UNARY && load->unary.op == OP_ADDRESS);
+  const Operand *operand = operand_of(hoisting->plan, access);
+  if (operand->flags & OPERAND_WRITTEN || !(operand->flags & OPERAND_SNAPSHOT) ||
+      !is_arithmetic(load->type) || varies_along(&hoisting->plan->lanes, load) ||
+      mentions_any(load, hoisting->variables) ||
+      accesses_in(arena, new_expr_stmt(arena, load)).count > 1)
+    return false;
+  Symbol *value =
+      new_local(arena, format(arena, "%s_value", operand->pointer->name), load->type, load->at);
+  APPEND(arena, hoisting->loads, new_declare(arena, value, load));
+  *slot = new_variable(arena, value);
+  return false;
+}
+
+static bool is_certain(Stmt **slot, void *context) {
+  (void)context;
+  return (*slot)->kind == STMT_BLOCK || (*slot)->kind == STMT_EXPR || (*slot)->kind == STMT_DECLARE;
+}
+
+/* Compilers will not mask a load that is the same in all lanes, such as a coefficient's. */
+void plan_lanes(FastPlan *plan) {
+  Arena *arena = plan->unit->arena;
+  if (jumps_of(arena, plan->body))
+    return;
+  Hoisting hoisting = {.plan = plan, .variables = declared_symbols(arena, plan->body)};
+  walk_stmt(&plan->body, &(Visitor){hoist_load, .stmt = is_certain, .context = &hoisting});
+  plan->shared_loads = hoisting.loads;
+}
+
 static void print_row(Row *row) {
   Printer *printer = row->function->printer;
   Arena *arena = printer_arena(printer);
@@ -119,6 +160,8 @@ static void print_row(Row *row) {
                     row->lane_type, start, next, lanes);
   }
   bind_sweep(printer, &plan->lanes, start, row->lane);
+  EACH (load, plan->shared_loads)
+    print_lowered(printer, plan, *load);
   print_line(printer, "if (__builtin_expect(%s >= %s && %s <= %s + 1 - %s, 1)) {", start, low,
              start, high, lanes);
   print_vector(row, NULL, is_new);

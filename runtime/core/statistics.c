@@ -22,19 +22,23 @@ CoreCounts core_counts;
 DeviceCounts device_counts;
 NodeCounts node_counts;
 static KernelCounts *kernel_counts;
-static char *path;
+static bool counts_kernels;
 
 static void set_count(json_t *object, const char *key, long count) {
   json_object_set_new(object, key, json_integer(count));
 }
 
-__attribute__((constructor)) static void read_path(void) {
-  const char *setting = getenv("ACC2MNCL_STATS");
-  path = setting && *setting ? strdup(setting) : NULL;
+static const char *statistics_path(void) {
+  const char *path = getenv("ACC2MNCL_STATS");
+  return path && *path ? path : NULL;
+}
+
+__attribute__((constructor)) static void read_setting(void) {
+  counts_kernels = statistics_path() != NULL;
 }
 
 void count_launch(const acc2mncl_kernel *kernel, bool is_offloaded, DeviceCounts before) {
-  if (!path)
+  if (!counts_kernels)
     return;
   KernelCounts *entry;
   HASH_FIND_PTR(kernel_counts, &kernel, entry);
@@ -106,6 +110,7 @@ static json_t *describe_run(void) {
 }
 
 __attribute__((destructor(101))) static void write_statistics(void) {
+  const char *path = statistics_path();
   if (!path)
     return;
   /* After an error the lock is still held. */

@@ -108,7 +108,18 @@ static void add_dimension(Address *address, const PlacedLaunch *placed,
     add_term(address, term);
 }
 
-static void describe_address(const PlacedLaunch *placed, int index, Address *address) {
+/* The part of a dimension that an owner stores to. */
+static acc2mncl_dimension own_cells(acc2mncl_dimension dimension, const acc2mncl_box *box) {
+  if (dimension.axis >= 0 && !dimension.period) {
+    dimension.below = dimension.above = 0;
+    dimension.lower = greater(dimension.lower, box->least[dimension.axis] + dimension.shift);
+    dimension.upper = lesser(dimension.upper, box->greatest[dimension.axis] + dimension.shift);
+  }
+  return dimension;
+}
+
+static void describe_address(const PlacedLaunch *placed, int index, bool only_stores,
+                             Address *address) {
   const acc2mncl_call *call = placed->launch->call;
   const acc2mncl_operand *operand = &call->operands[index];
   const Location *location = &placed->launch->locations[index];
@@ -120,8 +131,12 @@ static void describe_address(const PlacedLaunch *placed, int index, Address *add
   }
   address->origin = (long)location->origin;
   address->element_bytes = operand->element_bytes;
-  for (int d = 0; d < operand->rank; d++)
-    add_dimension(address, placed, &operand->dimensions[d]);
+  for (int d = 0; d < operand->rank; d++) {
+    acc2mncl_dimension dimension = operand->dimensions[d];
+    if (only_stores && operand->flags & ACC2MNCL_OWNED)
+      dimension = own_cells(dimension, &call->box);
+    add_dimension(address, placed, &dimension);
+  }
 }
 
 /* Returns the number of levels. */
@@ -223,30 +238,33 @@ static void add_meetings(Reach *reach, const PlacedLaunch *const launches[2], co
   reach->behind = greater(reach->behind, -lead.low);
 }
 
-static bool may_conflict(const Launch *earlier, int a, const Launch *later, int b) {
-  const Location *first = &earlier->locations[a], *second = &later->locations[b];
-  return first->buffer && first->buffer == second->buffer && first->first < second->end &&
-         second->first < first->end &&
-         (earlier->call->operands[a].flags | later->call->operands[b].flags) & ACC2MNCL_WRITTEN;
+static bool overlap(const Location *a, const Location *b) {
+  return a->buffer && a->buffer == b->buffer && a->first < b->end && b->first < a->end;
+}
+
+/* Where the stores of one side's operand meet any access of the other side's. */
+static void add_conflicts(const PlacedLaunch *const launches[2], const int operands[2], int storer,
+                          const Bounds grid[DIRECTIONS], Reach reaches[DIRECTIONS]) {
+  if (!(launches[storer]->launch->call->operands[operands[storer]].flags & ACC2MNCL_WRITTEN))
+    return;
+  Address addresses[2];
+  for (int s = 0; s < 2; s++)
+    describe_address(launches[s], operands[s], s == storer, &addresses[s]);
+  Level levels[2 * MOST_TERMS];
+  int count = pair_terms(addresses, levels);
+  if (solve(addresses, levels, count))
+    for (int t = 0; t < DIRECTIONS; t++)
+      add_meetings(&reaches[t], launches, levels, count, t, grid[t]);
 }
 
 void find_reaches(const PlacedLaunch *earlier, const PlacedLaunch *later,
                   const Bounds grid[DIRECTIONS], Reach reaches[DIRECTIONS]) {
+  const PlacedLaunch *launches[] = {earlier, later};
   for (int t = 0; t < DIRECTIONS; t++)
     reaches[t] = (Reach){0};
   for (int a = 0; a < earlier->launch->call->operand_count; a++)
-    for (int b = 0; b < later->launch->call->operand_count; b++) {
-      if (!may_conflict(earlier->launch, a, later->launch, b))
-        continue;
-      Address addresses[2];
-      describe_address(earlier, a, &addresses[0]);
-      describe_address(later, b, &addresses[1]);
-      Level levels[2 * MOST_TERMS];
-      int count = pair_terms(addresses, levels);
-      if (!solve(addresses, levels, count))
-        continue;
-      for (int t = 0; t < DIRECTIONS; t++)
-        add_meetings(&reaches[t], (const PlacedLaunch *[]){earlier, later}, levels, count, t,
-                     grid[t]);
-    }
+    for (int b = 0; b < later->launch->call->operand_count; b++)
+      if (overlap(&earlier->launch->locations[a], &later->launch->locations[b]))
+        for (int storer = 0; storer < 2; storer++)
+          add_conflicts(launches, (int[]){a, b}, storer, grid, reaches);
 }

@@ -97,7 +97,8 @@ static Course course_from_lie(const Launch *launch, int index, int direction, Li
       lie.stride % only->stride == 0 && location->end - location->first > 2 * lie.stride)
     return course_along(&call->box, only->axis, lie.stride / only->stride);
   for (int d = 0; d < operand->rank; d++)
-    if (operand->dimensions[d].axis >= 0 && operand->dimensions[d].stride == lie.stride)
+    if (operand->dimensions[d].axis >= 0 && operand->dimensions[d].stride == lie.stride &&
+        axis_length(&call->box, operand->dimensions[d].axis) > 1)
       return course_along(&call->box, operand->dimensions[d].axis, 1);
   long offset = location->first - lie.origin;
   long position = (lie.outer_stride > 0 ? offset % lie.outer_stride : offset) / lie.stride;

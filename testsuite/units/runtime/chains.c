@@ -89,7 +89,8 @@ static void launch(Step step) {
     loaded[a].lower = step.periods[a] ? 0 : step.least[a] + step.offsets[a][0];
     loaded[a].upper = step.periods[a] ? step.periods[a] - 1 : step.greatest[a] + step.offsets[a][1];
   }
-  unsigned flags = ACC2MNCL_WRITTEN | ACC2MNCL_COVERED | (step.kind == IN_PLACE) * ACC2MNCL_READ;
+  unsigned flags = ACC2MNCL_WRITTEN | ACC2MNCL_OWNED | ACC2MNCL_COVERED |
+                   (step.kind == IN_PLACE) * ACC2MNCL_READ;
   acc2mncl_operand operands[] = {{0, flags, sizeof(unsigned), rank, stored},
                                  {1, ACC2MNCL_READ, sizeof(unsigned), rank, loaded}};
   acc2mncl_scope *scope = acc2mncl_begin(&unit, "prog.c", 1, ACC2MNCL_STRUCTURED, true);
