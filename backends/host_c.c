@@ -5,7 +5,6 @@
 #include "ir/type.h"
 #include "ir/walk.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { PAGE_WIDTH = 100, INDENT = 2 };
@@ -42,21 +41,6 @@ void host_call(HostFile *file, const char *start, Strings arguments) {
     line = format(file->arena, "%s%s%s", line, space, argument);
   }
   host_line(file, "%s", line);
-}
-
-/* Generated code lines up with the user's last line, or goes one step in if that opens a body. */
-static void follow_indentation(HostFile *file, const char *text) {
-  for (const char *line = text; *line;) {
-    size_t length = strcspn(line, "\n"), margin = strspn(line, " \t"), end = length;
-    while (end > margin && isspace((unsigned char)line[end - 1]))
-      end--;
-    if (end > margin && strchr(";{})", line[end - 1]) && line[margin] != '#') {
-      file->indentation = strchr("{)", line[end - 1]) ? INDENT : 0;
-      for (size_t i = 0; i < margin; i++)
-        file->indentation += line[i] == '\t' ? 8 : 1;
-    }
-    line += length + (line[length] == '\n');
-  }
 }
 
 static void print_directive_comment(HostFile *file, const Directive *directive) {
@@ -185,33 +169,26 @@ static void print_declare(HostFile *file, const Piece *piece) {
   host_line(file, "}");
 }
 
-static void print_pieces(HostFile *file) {
-  LIST(int) open_indentations = {0};
-  EACH (piece, file->unit->pieces) {
-    const Directive *directive = piece_directive(piece);
-    file->at = piece->at;
-    if (directive && !piece->function)
-      file->indentation = 0;
-    if (directive)
-      print_directive_comment(file, directive);
-    if (piece->kind == PIECE_TEXT) {
-      mark_line(file, piece->at);
-      print_verbatim(file->printer, piece->text);
-      follow_indentation(file, piece->text);
-    } else if (piece->kind == PIECE_REGION) {
-      print_region(file, piece->region);
-    } else if (piece->kind == PIECE_BEGIN) {
-      begin_construct(file, piece->directive);
-      APPEND(file->arena, open_indentations, file->indentation);
-    } else if (piece->kind == PIECE_END) {
-      if (open_indentations.count > 0)
-        file->indentation = open_indentations.items[--open_indentations.count];
-      host_line(file, "}");
-    } else if (piece->directive->kind == DIRECTIVE_DECLARE) {
-      print_declare(file, piece);
-    } else if (piece->directive->kind != DIRECTIVE_REFLECT) {
-      print_executable(file, piece->directive);
-    }
+static void print_piece(HostFile *file, const Piece *piece) {
+  const Directive *directive = piece_directive(piece);
+  file->at = piece->at;
+  file->indentation = piece->at.column > 0 ? piece->at.column - 1 : 0;
+  if (directive)
+    print_directive_comment(file, directive);
+  if (piece->kind == PIECE_TEXT) {
+    mark_line(file, piece->at);
+    print_verbatim(file->printer, piece->text);
+  } else if (piece->kind == PIECE_REGION) {
+    print_region(file, piece->region);
+  } else if (piece->kind == PIECE_BEGIN) {
+    begin_construct(file, piece->directive);
+  } else if (piece->kind == PIECE_END) {
+    file->indentation += INDENT;
+    host_line(file, "}");
+  } else if (piece->directive->kind == DIRECTIVE_DECLARE) {
+    print_declare(file, piece);
+  } else if (piece->directive->kind != DIRECTIVE_REFLECT) {
+    print_executable(file, piece->directive);
   }
 }
 
@@ -261,7 +238,8 @@ void emit_c_host(Unit *unit, Output *output) {
   HostFile file = {unit, unit->arena, printer_create(unit->arena, NULL, NULL),
                    .marks_source_lines = output->marks_source_lines};
   print_preamble(&file);
-  print_pieces(&file);
+  EACH (piece, unit->pieces)
+    print_piece(&file, piece);
   Symbols globals = routine_globals(unit);
   if (globals.count > 0)
     print_blank(file.printer);

@@ -13,9 +13,19 @@ typedef struct {
   LIST(const Marker *) open; /* data and host_data constructs, innermost last */
 } Cutter;
 
+/* Directives often start in the first column, so the next line of code shows the indentation. */
+static int column_of_code(const Source *source, const Marker *marker) {
+  const Line *line = line_at(source, marker->begin),
+             *end = source->lines.items + source->lines.count;
+  while (line < end && line->kind != LINE_CODE)
+    line++;
+  return line == end ? 1 : line->at.column + (line->text[0] == '}' ? 2 : 0);
+}
+
 static void add_piece(Cutter *cutter, const Marker *marker, Piece piece) {
   Unit *unit = cutter->program->unit;
   piece.at = marker->directive->at;
+  piece.at.column = column_of_code(cutter->text.source, marker);
   piece.function = marker->function;
   APPEND(unit->arena, unit->pieces, piece);
 }

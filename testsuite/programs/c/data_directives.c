@@ -65,7 +65,7 @@ static void members(Vector *absent) {
     pointer->values[i] = i;
   CHECK(vector.values == storage && storage[N - 1] == N - 1);
 #pragma acc data copy(absent->values [0:absent->count]) if (absent)
-  storage[0] = 0;
+  CHECK(!absent);
 }
 
 static int leaves_early(int *values) {
