@@ -18,7 +18,7 @@ static const char *unmet_need(const Machine *machine, const Kernel *kernel) {
     return "it follows pointers, and a PE cannot address global memory";
   if (kernel->needs & NEEDS_DIVERGENCE && !machine->runs_straight_line_code)
     return "the trips of an inner loop depend on the data, and all PEs run in lock-step";
-  if (kernel->needs & NEEDS_VARIABLE_ARRAYS)
+  if (kernel->needs & NEEDS_VARIABLE_ARRAYS && machine->runs_straight_line_code)
     return "it has a private array whose length is not a constant";
   if (kernel->needs & NEEDS_LONG_DOUBLE && !machine->has_long_double)
     return "the PEs have no long double";

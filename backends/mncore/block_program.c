@@ -222,6 +222,18 @@ static Stmt *chunk_body(Builder *builder, Stmt *whole, Symbol *chunk_last) {
   return new_block(arena, whole->at, body);
 }
 
+static void drop_length_declarations(Stmt **slot, void *context) {
+  const Builder *builder = context;
+  Stmts *block = &(*slot)->block;
+  int kept = 0;
+  if ((*slot)->kind != STMT_BLOCK)
+    return;
+  EACH (stmt, *block)
+    if ((*stmt)->kind != STMT_DECLARE || !is_length(builder->plan, (*stmt)->declare.symbol))
+      block->items[kept++] = *stmt;
+  block->count = kept;
+}
+
 static Stmt *local_iteration(Builder *builder) {
   const Plan *plan = builder->plan;
   Stmt *body = copy_stmt(builder->arena, plan->kernel->local_body);
@@ -232,7 +244,10 @@ static Stmt *local_iteration(Builder *builder) {
     chunk_last = add_value(builder, counter->name, "last", counter->type, "chunk_last");
   }
   walk_stmt(&body, &(Visitor){.after_expr = localise_access, .context = builder});
-  return chunk_last ? chunk_body(builder, body, chunk_last) : body;
+  if (chunk_last)
+    body = chunk_body(builder, body, chunk_last);
+  walk_stmt(&body, &(Visitor){.after_stmt = drop_length_declarations, .context = builder});
+  return body;
 }
 
 static Expr *compare(Arena *arena, Symbol *counter, Operator op, Expr *bound) {

@@ -168,6 +168,11 @@ static void print_measure(Printer *printer, const Plan *plan) {
           format(arena, "(*(%s)parameters[%d])", declaration_text(printer, symbol->type, "*"), p));
   }
   print_line(printer, "measures->cycles = 0.5 * %s;", operand_text(printer, halves, OP_MULTIPLY));
+  if (!equals_constant(plan->private_bytes, 0))
+    print_line(printer, "measures->private_bytes = %s;", expr_text(printer, plan->private_bytes));
+  for (int l = 0; l < plan->lengths.count; l++)
+    print_line(printer, "measures->lengths[%d] = %s;", l,
+               expr_text(printer, plan->lengths.items[l].value));
   if (sweep) {
     print_line(printer, "measures->sweep_first = %s;", expr_text(printer, sweep->first));
     print_line(printer, "measures->sweep_last = %s;", expr_text(printer, sweep->last));
@@ -272,7 +277,12 @@ static void print_kernel_entries(const MnclFile *file, const PrintedKernel *prin
     print_line(printer, ".reshaped = &%s,",
                device_kernel_name(file->unit, printed[-1].plan->kernel));
   print_line(printer, ".measure = acc2mncl_measure_%s,", kernel->name);
-  print_line(printer, ".private_bytes = %ld,", plan->private_bytes);
+  Strings lengths = {0};
+  EACH (length, plan->lengths)
+    APPEND(arena, lengths, quoted(arena, length->macro->name));
+  if (lengths.count)
+    print_line(printer, ".length_count = %d, .length_macros = (const char *const[]){%s},",
+               lengths.count, join(arena, lengths, ", "));
   print_layout(file, plan);
   if (kernel->needs & NEEDS_EXTERNAL_ROUTINE)
     print_routines_of(file, kernel);

@@ -24,7 +24,19 @@ static void add_pointer(Signature *signature, const char *space, const Type *typ
                 format(arena, "argument[%d]", ++signature->pointer_count));
 }
 
-static void add_users_values(Signature *signature, const Kernel *kernel, const Stmt *body) {
+static void bind_lengths(Printer *printer, const Plan *plan) {
+  EACH (length, plan->lengths) {
+    const Type *type = length->variable->type;
+    bind_name(printer, length->variable,
+              type->kind == TYPE_INT
+                  ? length->macro->name
+                  : format(printer_arena(printer), "((%s)%s)", declaration_text(printer, type, ""),
+                           length->macro->name));
+  }
+}
+
+static void add_users_values(Signature *signature, const Plan *plan, const Stmt *body) {
+  const Kernel *kernel = plan->kernel;
   Printer *printer = signature->printer;
   Arena *arena = printer_arena(printer);
   Symbols used = free_symbols(arena, body);
@@ -32,7 +44,7 @@ static void add_users_values(Signature *signature, const Kernel *kernel, const S
     const Symbol *symbol = kernel->parameters.items[p];
     /* A kernel cannot take a bool. */
     const Type *type = symbol->type->kind == TYPE_BOOL ? basic_type(TYPE_INT) : symbol->type;
-    if (contains_symbol(used, symbol))
+    if (!is_length(plan, symbol) && contains_symbol(used, symbol))
       add_parameter(signature, declaration_text(printer, type, declare_name(printer, symbol)),
                     format(arena, "*(%s)tile->parameters[%d]",
                            declaration_text(printer, symbol->type, "*"), p));
@@ -44,8 +56,14 @@ static const Type *reduced_type(const Result *result) {
                                : innermost_type(result->symbol->type);
 }
 
-static long reduced_count(const Result *result) {
-  return type_size(result->symbol->type) / type_size(reduced_type(result));
+static const char *reduced_count(Printer *printer, const Result *result) {
+  Arena *arena = printer_arena(printer);
+  const Type *type = result->symbol->type;
+  Expr *count =
+      new_integer(arena, type_size(innermost_type(type)) / type_size(reduced_type(result)));
+  for (; type->kind == TYPE_ARRAY; type = type->array.element)
+    count = new_binary(arena, OP_MULTIPLY, count, type->array.length);
+  return operand_text(printer, count, OP_LESS);
 }
 
 static const char *extreme_text(Arena *arena, const Type *type, bool is_greatest) {
@@ -77,8 +95,8 @@ static void print_partial(Printer *printer, const Result *result) {
   print_line(printer, "%s;", declaration);
   open_names(printer);
   const char *element = fresh_name(printer, "element");
-  print_line(printer, "for (int %s = 0; %s < %ld; %s++) {", element, element, reduced_count(result),
-             element);
+  print_line(printer, "for (int %s = 0; %s < %s; %s++) {", element, element,
+             reduced_count(printer, result), element);
   print_line(printer, "((%s)&%s)[%s] = %s;", declaration_text(printer, reduced_type(result), "*"),
              name, element, identity);
   print_line(printer, "}");
@@ -90,8 +108,8 @@ static void print_reduction(Printer *printer, const Result *result, const char *
       [OP_ADD] = "add",         [OP_MULTIPLY] = "mul",  [OP_MIN] = "min",         [OP_MAX] = "max",
       [OP_BIT_AND] = "bit_and", [OP_BIT_OR] = "bit_or", [OP_BIT_XOR] = "bit_xor", [OP_AND] = "and",
       [OP_OR] = "or",           [OP_PICK] = "bit_or"};
-  print_line(printer, "reduce_%s(%s, &%s, %ld);", names[result->op], total,
-             symbol_name(printer, result->symbol), reduced_count(result));
+  print_line(printer, "reduce_%s(%s, &%s, %s);", names[result->op], total,
+             symbol_name(printer, result->symbol), reduced_count(printer, result));
 }
 
 static const char *size_text(Arena *arena, Size size) {
@@ -164,6 +182,7 @@ static const char *print_program(MnclFile *file, const Plan *plan, const Program
   Signature signature = {.printer = printer};
   Strings totals = {0};
   open_names(printer);
+  bind_lengths(printer, plan);
   EACH (block, program->blocks)
     add_pointer(&signature, "__persistent", (*block)->type, declare_name(printer, *block));
   EACH (result, kernel->results) {
@@ -171,7 +190,7 @@ static const char *print_program(MnclFile *file, const Plan *plan, const Program
     add_pointer(&signature, "__global", pointer_type(arena, reduced_type(result)),
                 totals.items[totals.count - 1]);
   }
-  add_users_values(&signature, kernel, new_block(arena, kernel->at, program->statements));
+  add_users_values(&signature, plan, new_block(arena, kernel->at, program->statements));
   EACH (value, program->values)
     add_parameter(
         &signature,

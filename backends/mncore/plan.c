@@ -33,6 +33,15 @@ bool runs_in_parts(const Kernel *kernel) {
   return kernel->axes.count && equals_constant(kernel->axes.items[0].range.step, 1);
 }
 
+bool is_launch_invariant(Arena *arena, const Kernel *kernel, const Expr *expr) {
+  Symbols used = {0};
+  collect_expr_symbols(arena, expr, &used);
+  EACH (symbol, used)
+    if (!(*symbol)->constant && !contains_symbol(kernel->parameters, *symbol))
+      return false;
+  return true;
+}
+
 Size new_macro(Arena *arena, Plan *plan, const char *kind, const char *name, int dimension) {
   char *text = dimension < 0 ? format(arena, "%s_%s", kind, name)
                              : format(arena, "%s_%s_%d", kind, name, dimension);
@@ -178,28 +187,17 @@ static bool is_plain_copy(const Plan *plan) {
          plan->blocks.items[target->access.operand].operand->flags & OPERAND_COVERED;
 }
 
-static bool add_private_array(Stmt **slot, void *bytes) {
-  if ((*slot)->kind == STMT_DECLARE && !is_scalar((*slot)->declare.symbol->type))
-    *(long *)bytes += type_size((*slot)->declare.symbol->type);
-  return true;
-}
-
-/* Scalars live in registers. */
-static long private_bytes(const Kernel *kernel) {
-  long bytes = 0;
-  walk_stmt((Stmt **)&kernel->local_body, &(Visitor){.stmt = add_private_array, .context = &bytes});
-  EACH (result, kernel->results)
-    bytes += is_scalar(result->symbol->type) ? 0 : type_size(result->symbol->type);
-  return bytes;
-}
-
 static Plan outline_plan(Unit *unit, Kernel *kernel) {
-  Plan plan = {.kernel = kernel, .private_bytes = private_bytes(kernel)};
+  Plan plan = {.kernel = kernel};
+  find_private_arrays(unit, &plan);
   plan.in_order_reason = why_not_over_blocks(unit->arena, kernel);
+  /* A version for one PE is never specialised. */
+  if (plan.in_order_reason && plan.lengths.count)
+    fall_back_to_host(unit, kernel, plan.in_order_reason);
   if (plan.in_order_reason)
     return plan;
   plan.over_blocks = true;
-  plan.in_order_reason = possible_overlap(unit->arena, kernel);
+  plan.in_order_reason = plan.lengths.count ? NULL : possible_overlap(unit->arena, kernel);
   choose_directions(unit->arena, &plan);
   EACH (operand, kernel->operands)
     APPEND(unit->arena, plan.blocks, outline_block(unit, &plan, operand));

@@ -58,6 +58,12 @@ typedef struct {
   Size chunk;
 } Sweep;
 
+/* A variable that gives a private array its length, and the macro that stands for it. */
+typedef struct {
+  Symbol *variable, *macro;
+  Expr *value; /* invariant */
+} Length;
+
 enum { MOST_RESHAPED_RANK = 3 };
 
 typedef struct {
@@ -67,7 +73,8 @@ typedef struct {
   bool over_blocks;
   const char *in_order_reason; /* why it has a version for one PE, or NULL */
   bool is_copy;
-  long private_bytes;
+  Expr *private_bytes;
+  LIST(Length) lengths;
   LIST(Direction) directions;
   LIST(Block) blocks;
   Sweep sweep;
@@ -89,6 +96,9 @@ void remark_on_plan(Unit *unit, const Plan *plan);
 
 /* The steps of planning. */
 
+/* May leave the kernel to the host. */
+void find_private_arrays(Unit *unit, Plan *plan);
+bool is_length(const Plan *plan, const Symbol *variable);
 bool can_be_reshaped(const Plan *plan);
 Kernel *reshaped_kernel(Arena *arena, const Kernel *flat, int rank);
 /* Changes nothing unless the kernel has such a loop. */
@@ -98,6 +108,8 @@ void choose_plan_sizes(Unit *unit, Plans plans);
 
 /* With the sizes of `--size`. */
 bool known_value(const Unit *unit, const Expr *expr, long *value);
+/* Mentions only parameters and constants. */
+bool is_launch_invariant(Arena *arena, const Kernel *kernel, const Expr *expr);
 Size new_macro(Arena *arena, Plan *plan, const char *kind, const char *name, int dimension);
 /* With macros, sizes count as 1. */
 double plan_local_bytes(Arena *arena, const Plan *plan, const Division *division, long chunk);

@@ -15,8 +15,9 @@ static bool is_flat(const Operand *operand) {
 
 bool can_be_reshaped(const Plan *plan) {
   const Kernel *kernel = plan->kernel;
-  if (!plan->over_blocks || plan->in_order_reason || kernel->axes.count != 1 ||
-      kernel->axes.items[0].is_pinned || !equals_constant(kernel->axes.items[0].range.step, 1))
+  if (!plan->over_blocks || plan->kernel->fallback_reason || plan->in_order_reason ||
+      kernel->axes.count != 1 || kernel->axes.items[0].is_pinned ||
+      !equals_constant(kernel->axes.items[0].range.step, 1))
     return false;
   EACH (block, plan->blocks)
     if (fills_grid(plan, block) && !is_flat(block->operand))

@@ -25,6 +25,12 @@ typedef struct {
   Grid *grids;
 } Sizer;
 
+/* 0 if it depends on the launch. */
+static long private_bytes_of(const Plan *plan) {
+  long bytes;
+  return is_constant(plan->private_bytes, &bytes) ? bytes : 0;
+}
+
 static LocalDemand demand_of(Arena *arena, const Plan *plan) {
   LIST(LocalArray) arrays = {0};
   EACH (block, plan->blocks) {
@@ -47,7 +53,7 @@ static LocalDemand demand_of(Arena *arena, const Plan *plan) {
     if (!carried->waits_in_result)
       APPEND(arena, arrays, array);
   }
-  return (LocalDemand){arrays.count, arrays.items, plan->private_bytes, plan->sweep.chunk.value};
+  return (LocalDemand){arrays.count, arrays.items, private_bytes_of(plan), plan->sweep.chunk.value};
 }
 
 double plan_local_bytes(Arena *arena, const Plan *plan, const Division *division, long chunk) {
@@ -208,9 +214,17 @@ static void leave_to_host(Unit *unit, Plan *plan, double bytes) {
 
 static void stream(Unit *unit, Plan *plan) {
   LocalDemand demand = demand_of(unit->arena, plan);
+  double bytes = local_bytes_needed(&demand, &plan->division, 1);
   long chunk;
   plan->is_streamed = true;
-  if (!fit_local_memory(unit->machine, &demand, plan->request.extents, &plan->division, &chunk))
+  if (plan->division_clause && bytes > (double)unit->machine->local_bytes)
+    report_error(unit->diagnostics, plan->division_clause->at,
+                 "this division of '%s' does not fit: the loop at line %d needs %.0f bytes in each "
+                 "PE, and %ld are available",
+                 plan->division_clause->designator.text, plan->kernel->at.line, bytes,
+                 unit->machine->local_bytes);
+  else if (!fit_local_memory(unit->machine, &demand, plan->request.extents, &plan->division,
+                             &chunk))
     leave_to_host(unit, plan, local_bytes_needed(&demand, &plan->division, 1));
   else if (plan->sweep.loop)
     plan->sweep.chunk.value = chunk;
@@ -224,14 +238,6 @@ static void size_plan(const Sizer *sizer, Plan *plan) {
     plan->division = divide(unit->machine, &plan->request);
   bool is_settled = is_known && settle_whole_dimensions(sizer, plan);
   double bytes = is_settled ? plan_local_bytes(arena, plan, &plan->division, 1) : 0;
-  if (bytes > (double)unit->machine->local_bytes && plan->division_clause) {
-    report_error(unit->diagnostics, plan->division_clause->at,
-                 "this division of '%s' does not fit: the loop at line %d needs %.0f bytes in each "
-                 "PE, and %ld are available",
-                 plan->division_clause->designator.text, plan->kernel->at.line, bytes,
-                 unit->machine->local_bytes);
-    return;
-  }
   if (!is_settled || bytes > (double)unit->machine->local_bytes) {
     find_sweep(arena, plan);
     if (plan->sweep.loop)
@@ -264,7 +270,7 @@ static double in_order_bytes(const Unit *unit, const Plan *plan) {
     }
     most = bytes > most ? bytes : most;
   }
-  return most + (double)plan->private_bytes;
+  return most + (double)private_bytes_of(plan);
 }
 
 void choose_plan_sizes(Unit *unit, Plans plans) {

@@ -8,15 +8,6 @@
 #include "ir/walk.h"
 #include "passes/analysis/effects.h"
 
-static bool is_invariant(Arena *arena, const Kernel *kernel, const Expr *expr) {
-  Symbols used = {0};
-  collect_expr_symbols(arena, expr, &used);
-  EACH (symbol, used)
-    if (!(*symbol)->constant && !contains_symbol(kernel->parameters, *symbol))
-      return false;
-  return true;
-}
-
 typedef struct {
   const Kernel *kernel;
   bool found;
@@ -71,8 +62,8 @@ void find_sweep(Arena *arena, Plan *plan) {
   const Kernel *kernel = plan->kernel;
   Stages stages = find_stages(arena, kernel);
   const Range *range = stages.loop ? &stages.loop->loop.range : NULL;
-  if (!range || !range->least || !is_invariant(arena, kernel, range->first) ||
-      !is_invariant(arena, kernel, range->last))
+  if (!range || !range->least || !is_launch_invariant(arena, kernel, range->first) ||
+      !is_launch_invariant(arena, kernel, range->last))
     return;
   Stmts statements = statements_of(&kernel->local_body);
   plan->sweep.loop = stages.loop;

@@ -2,6 +2,8 @@
    published for it, so the costs follow its successor's manual. */
 #include "runtime/layout/mncore.h"
 
+#include <stddef.h>
+
 enum { KIB = 1024 };
 
 const Machine mncore_machine = {
@@ -21,10 +23,10 @@ const Machine mncore_small_machine = {
     .name = "mncore-small",
     .summary = "a cut-down MN-Core for tests, 64 PEs with 8 KiB each",
     .layer_count = 4,
-    .layers = {{"L2B", "L2", 2, 8L * KIB, 0.25},
-               {"L1B", "L1", 2, 8L * KIB, 0.125},
-               {"MAB", "mab", 4, 0, 0.0625},
-               {"PE", "pe", 4, 8L * KIB, 0.125}},
+    .layers = {{"L2B", NULL, 2, 8L * KIB, 0.25},
+               {"L1B", NULL, 2, 8L * KIB, 0.125},
+               {"MAB", NULL, 4, 0, 0.0625},
+               {"PE", NULL, 4, 8L * KIB, 0.125}},
     .local_bytes = 8L * KIB,
     .global_bytes = 32L * KIB * KIB * KIB,
     .is_lock_step = true,

@@ -43,6 +43,9 @@ static void define(UT_array *definitions, acc2mncl_mncore_size size, long value)
 static void list_definitions(const Job *job, UT_array *definitions) {
   utarray_push_back(definitions, (&(Definition){NULL, (long)job->kernel}));
   define(definitions, job->kernel->chunk, job->chunk);
+  for (int l = 0; l < job->kernel->length_count; l++)
+    define(definitions, (acc2mncl_mncore_size){.macro = job->kernel->length_macros[l]},
+           job->measures.lengths[l]);
   for (int g = 0; g < job->kernel->rank; g++)
     define(definitions, job->kernel->directions[g].block, job->division.block[g]);
   for (const Operand *operand = job->operands; operand < job->operands + job->operand_count;

@@ -70,7 +70,7 @@ static long find_stretches(const Job *job, Stretch *stretches) {
       if (join(&stretches[o], &stretches[earlier]))
         earlier = -1; /* it has grown, and may now meet one that it missed */
   }
-  long bytes = job->kernel->private_bytes;
+  long bytes = job->measures.private_bytes;
   for (int o = 0; o < job->operand_count; o++)
     bytes += stretches[o].buffer ? lay_out(&stretches[o]) : 0;
   return bytes;
@@ -88,7 +88,7 @@ static void bring_stretches(const Job *job, Stretch *stretches) {
     if (stretch->is_written)
       prepare_write(stretch->resident, &stretch->resident->owned, false);
   }
-  make_room(job->kernel->private_bytes);
+  make_room(job->measures.private_bytes);
 }
 
 static double iteration_count(const Job *job) {

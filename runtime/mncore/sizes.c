@@ -214,8 +214,8 @@ static LocalDemand find_demand(Job *job, LocalArray *arrays, bool is_generous) {
     memset(arrays[job->operand_count + c].follows, true, sizeof arrays->follows);
   }
   job->chunk = sweep_length(job, is_generous);
-  return (LocalDemand){job->operand_count + kernel->carried_count, arrays, kernel->private_bytes,
-                       job->chunk};
+  return (LocalDemand){job->operand_count + kernel->carried_count, arrays,
+                       job->measures.private_bytes, job->chunk};
 }
 
 static const char *choose_open_sizes(Job *job, DivisionRequest *request, LocalArray *arrays) {

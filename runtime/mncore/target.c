@@ -28,7 +28,7 @@ void launch_tile(const Job *job, acc2mncl_mncore_entry *entry, const PeGrid *gri
   for (int r = 0; r < result_count; r++)
     arguments[count++] = (BoardArgument){.pointer = job->launch->partials[r]};
   acc2mncl_board_run(&(BoardLaunch){job->kernel->file->name, entry, *grid, count, arguments,
-                                    job->kernel->private_bytes, cycles});
+                                    job->measures.private_bytes, cycles});
 }
 
 static void describe_operand(const Job *job, int index) {
@@ -73,6 +73,8 @@ const char *run_kernel(const Launch *launch, const acc2mncl_mncore_kernel *kerne
              .operand_count = launch->call->operand_count,
              .operands = allocate(launch->call->operand_count * sizeof(Operand)),
              .tile.parameters = parameters};
+  long lengths[kernel->length_count + 1];
+  job.measures.lengths = lengths;
   kernel->measure(parameters, &job.measures);
   for (int o = 0; o < job.operand_count; o++)
     describe_operand(&job, o);

@@ -174,7 +174,7 @@ static void bring_operands(const Run *run) {
   }
   EACH_OPERAND (operand, job)
     operand->resident = pin(operand->buffer, &operand->layout, job->kernel->file);
-  make_room(job->kernel->private_bytes);
+  make_room(job->measures.private_bytes);
   EACH_OPERAND (operand, job)
     if (operand->summary.flags & ACC2MNCL_READ)
       fetch_operand(job, operand, &run->windows[operand - job->operands]);

@@ -80,6 +80,8 @@ typedef struct {
 typedef struct {
   double cycles; /* modelled, of one iteration */
   long sweep_first, sweep_last;
+  long private_bytes;
+  long *lengths; /* the parameters on which those of private arrays depend */
 } acc2mncl_mncore_measures;
 
 /* A routine of another file, which specialised code reaches through a pointer. */
@@ -103,7 +105,8 @@ typedef struct acc2mncl_mncore_kernel {
      the first cell and the inner extents. */
   const struct acc2mncl_mncore_kernel *reshaped;
   void (*measure)(void *const *parameters, acc2mncl_mncore_measures *measures);
-  long private_bytes;
+  int length_count;
+  const char *const *length_macros;
   int rank;
   const acc2mncl_mncore_direction *directions;
   const acc2mncl_mncore_array *arrays;
