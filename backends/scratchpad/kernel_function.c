@@ -112,7 +112,7 @@ static Strings print_prologue(Printer *printer, const Stages *stages) {
     if (takes_parameter(arena, stages, *parameter))
       declare_name(printer, *parameter);
   print_record(printer, stages, carried_views);
-  for (int o = 0; o < kernel->operands.count; o++)
+  for (int o = 0; o < file->views.count; o++)
     print_view(printer, file->views.items[o], kernel->operands.items[o].element,
                view_rank(&kernel->operands.items[o]));
   for (int c = 0; c < carried_views.count; c++)

@@ -4,6 +4,8 @@
 
 #include "runtime/core/services.h"
 #include "runtime/layout/division.h"
+#include "runtime/scratchpad/board.h"
+#include "runtime/scratchpad/window.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +35,7 @@ static bool stores_own_cells(const Job *job, const Use *use) {
   return true;
 }
 
-static void join_array(JobArray *array, const Job *job, const Use *use) {
+static void add_to_array(JobArray *array, const Job *job, const Use *use) {
   Use *all = &array->all;
   unsigned snapshot = job->is_serial ? 0 : all->flags & use->flags & ACC2MNCL_SNAPSHOT;
   all->flags = ((all->flags | use->flags) & ~ACC2MNCL_SNAPSHOT) | snapshot;
@@ -77,24 +79,31 @@ static bool may_overlap(const Use *first, const Use *second) {
   return boxes_meet(&first->bounds, &second->bounds) || !cells_are_distinct(&first->grid, &both);
 }
 
-void untile_array(JobArrays *arrays, int index) {
-  const Use *all = &arrays->items[index].all;
-  arrays->items[index].is_untiled = true;
-  /* Its bytes may be stored back whole, over anything that lies between its cells. */
-  for (int other = 0; use_writes(all) && other < arrays->count; other++)
-    arrays->items[other].is_untiled |= arrays->items[other].all.grid.buffer == all->grid.buffer;
+static int writers_of(const JobArrays *arrays, const Buffer *buffer) {
+  int count = 0;
+  for (const JobArray *array = arrays->items; array < arrays->items + arrays->count; array++)
+    count += use_writes(&array->all) && array->all.grid.buffer == buffer;
+  return count;
 }
 
-static bool is_unsafe_to_write(const JobArrays *arrays, const JobArray *array, bool is_chain) {
-  if (array->is_untiled || !cells_are_distinct(&array->all.grid, &array->all.bounds))
-    return true;
+/* A span may be stored back whole, over whatever lies between its cells. And a buffer with written
+   tiles may be forked, which a direct access would not follow. */
+void untile_array(JobArrays *arrays, int index) {
+  const Buffer *buffer = arrays->items[index].all.grid.buffer;
+  arrays->items[index].is_untiled = true;
+  for (int other = 0; other < arrays->count && writers_of(arrays, buffer); other++)
+    arrays->items[other].is_untiled |= arrays->items[other].all.grid.buffer == buffer;
+}
+
+static bool can_write_tiles(const JobArrays *arrays, JobArray *array, bool is_chain) {
   for (const JobArray *other = arrays->items; other < arrays->items + arrays->count; other++) {
-    bool may_be_stale =
-        !is_chain && !use_writes(&other->all) && other->all.flags & ACC2MNCL_SNAPSHOT;
-    if (other != array && !may_be_stale && may_overlap(&array->all, &other->all))
-      return true;
+    if (other == array || !may_overlap(&array->all, &other->all))
+      continue;
+    if (is_chain || use_writes(&other->all) || !(other->all.flags & ACC2MNCL_SNAPSHOT))
+      return false;
+    array->has_other_reader = true;
   }
-  return false;
+  return cells_are_distinct(&array->all.grid, &array->all.bounds);
 }
 
 JobArrays gather_arrays(Job *const *jobs, int job_count) {
@@ -108,12 +117,28 @@ JobArrays gather_arrays(Job *const *jobs, int job_count) {
       while (use->array < arrays.count && !can_join(&arrays.items[use->array].all, use))
         use->array++;
       if (use->array == arrays.count)
-        arrays.items[arrays.count++] = (JobArray){*use, empty_box(use->grid.rank), false};
-      join_array(&arrays.items[use->array], jobs[j], use);
+        arrays.items[arrays.count++] =
+            (JobArray){.all = *use, .written = empty_box(use->grid.rank)};
+      add_to_array(&arrays.items[use->array], jobs[j], use);
     }
-  for (int index = 0; index < arrays.count; index++)
-    if (use_writes(&arrays.items[index].all) &&
-        is_unsafe_to_write(&arrays, &arrays.items[index], job_count > 1))
+  for (int index = 0; index < arrays.count; index++) {
+    JobArray *array = &arrays.items[index];
+    if (array->is_untiled ||
+        (use_writes(&array->all) && !can_write_tiles(&arrays, array, job_count > 1)))
       untile_array(&arrays, index);
+  }
   return arrays;
+}
+
+void fork_array(const JobArrays *arrays, int index) {
+  const JobArray *array = &arrays->items[index];
+  if (!array->is_untiled && !is_empty_box(&array->written))
+    fork_buffer(&array->all.grid,
+                writers_of(arrays, array->all.grid.buffer) == 1 ? &array->written : NULL);
+}
+
+void join_arrays(const JobArrays *arrays) {
+  run_commands_now();
+  for (int index = 0; index < arrays->count; index++)
+    join_buffer(arrays->items[index].all.grid.buffer);
 }

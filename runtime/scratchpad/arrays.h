@@ -12,6 +12,7 @@ typedef struct {
   Box written; /* the cells that must be stored back */
   /* Tiles would not do, so the kernel gets its bytes as they lie in the buffer. */
   bool is_untiled;
+  bool has_other_reader; /* an array that overlaps it, for which the old values will do */
 } JobArray;
 
 typedef struct {
@@ -23,5 +24,9 @@ typedef struct {
 JobArrays gather_arrays(Job *const *jobs, int job_count);
 /* Marks one more array, and those that must then go with it. */
 void untile_array(JobArrays *arrays, int index);
+
+/* Loads get the array's old values until the second call, which also runs the commands. */
+void fork_array(const JobArrays *arrays, int index);
+void join_arrays(const JobArrays *arrays);
 
 #endif

@@ -140,7 +140,7 @@ static int choose_slot(Slots *slots, long key) {
   while (slot < slots->count && slots->keys[slot] != key)
     slot++;
   if (slot == slots->count)
-    slot = slots->next = (slots->next + 1) % slots->count;
+    slot = slots->next = slots->next + 1 < slots->count ? slots->next + 1 : 0;
   slots->keys[slot] = key;
   return slots->first + slot * slots->words;
 }

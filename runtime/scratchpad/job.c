@@ -143,7 +143,10 @@ static Use describe_use(const acc2mncl_operand *operand, const Location *locatio
                         const acc2mncl_access *access) {
   /* A single element counts as a row of one. */
   int rank = operand->rank ? operand->rank : 1;
-  Use use = {.grid = {location->buffer, 0, operand->element_bytes, rank, {operand->element_bytes}},
+  Use use = {.grid = {.buffer = location->buffer,
+                      .element_bytes = operand->element_bytes,
+                      .rank = rank,
+                      .stride = {operand->element_bytes}},
              .flags = operand->flags,
              .access = *access,
              .bounds.rank = rank,

@@ -24,7 +24,8 @@ static int by_size(const void *first, const void *second) {
 
 static void gather_spans(ByteSpans *spans, const JobArrays *arrays) {
   free(spans->items);
-  *spans = (ByteSpans){.items = allocate((arrays->count + 1) * sizeof(ByteSpan))};
+  *spans = (ByteSpans){0};
+  spans->items = allocate((arrays->count + 1) * sizeof(ByteSpan));
   for (const JobArray *array = arrays->items; array < arrays->items + arrays->count; array++) {
     if (!array->is_untiled)
       continue;

@@ -95,28 +95,6 @@ static void take_plain_turn(const StreamPlan *plan, int unit, long round) {
   add_wait(unit);
 }
 
-static bool reaches_past_own_cells(const StreamPlan *plan, int array) {
-  const Use *all = &plan->trace.arrays.items[array].all;
-  Box own = own_cells(all, &(Box){.rank = plan->space.rank});
-  return !box_contains(&own, &plan->trace.reach[array]);
-}
-
-/* A tile of a chain may load cells that a neighbour has already stored, but needs their old values.
- */
-static void fork_shared_buffers(const StreamPlan *plan) {
-  const JobArrays *arrays = &plan->trace.arrays;
-  for (int array = 0; plan->trace.job_count > 1 && array < arrays->count; array++) {
-    const JobArray *item = &arrays->items[array];
-    if (is_empty_box(&item->written) || !plan->slots[array].is_ever_loaded ||
-        !reaches_past_own_cells(plan, array))
-      continue;
-    int writers = 0;
-    for (const JobArray *other = arrays->items; other < arrays->items + arrays->count; other++)
-      writers += use_writes(&other->all) && other->all.grid.buffer == item->all.grid.buffer;
-    fork_buffer(&item->all.grid, writers == 1 ? &item->written : NULL);
-  }
-}
-
 static void log_stream(const StreamPlan *plan) {
   char chain[64];
   snprintf(chain, sizeof chain, "starts a chain of %d launches on tiles", plan->trace.job_count);
@@ -135,7 +113,8 @@ void run_stream(StreamPlan *plan) {
   int units = lesser(plan->units, tiles);
   begin_window_use();
   open_spans(&plan->spans);
-  fork_shared_buffers(plan);
+  if (tiles > 1)
+    fork_shared_arrays(&plan->trace, &plan->space);
   for (int unit = 0; unit < units; unit++) {
     start_results(unit, last, plan->partials);
     transfer_spans(unit, COMMAND_GET, &plan->spans);
@@ -146,7 +125,5 @@ void run_stream(StreamPlan *plan) {
   for (int unit = 0; unit < units; unit++)
     transfer_spans(unit, COMMAND_PUT, &plan->spans);
   collect_results(UINT64_MAX >> (MAX_UNITS - units), last, plan->partials);
-  run_commands_now();
-  for (int array = 0; array < plan->trace.arrays.count; array++)
-    join_buffer(plan->trace.arrays.items[array].all.grid.buffer);
+  join_arrays(&plan->trace.arrays);
 }

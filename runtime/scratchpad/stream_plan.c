@@ -132,17 +132,10 @@ static void untile_largest(StreamPlan *plan) {
   plan->gave_up_tiles = true;
 }
 
-static bool can_chain(const TileTrace *trace) {
-  for (const JobArray *array = trace->arrays.items;
-       array < trace->arrays.items + trace->arrays.count; array++) {
-    if (use_writes(&array->all) && grid_wraps(&array->all.grid))
+static bool can_chain(const JobArrays *arrays) {
+  for (const JobArray *array = arrays->items; array < arrays->items + arrays->count; array++)
+    if (use_writes(&array->all) && (array->is_untiled || grid_wraps(&array->all.grid)))
       return false;
-    /* A written buffer may be forked, which moves it. */
-    for (int other = 0; array->is_untiled && other < trace->arrays.count; other++)
-      if (use_writes(&trace->arrays.items[other].all) &&
-          trace->arrays.items[other].all.grid.buffer == array->all.grid.buffer)
-        return false;
-  }
   return true;
 }
 
@@ -162,7 +155,7 @@ static const char *fit_stream(StreamPlan *plan, Stretch room) {
   room.first += partials_bytes(trace->jobs[trace->job_count - 1]);
   if (room.first > room.end)
     return "its reductions and private arrays are too large for local memory";
-  if (trace->job_count > 1 && !can_chain(trace))
+  if (trace->job_count > 1 && !can_chain(&trace->arrays))
     return no_chain;
   for (;; untile_largest(plan)) {
     Stretch rest = room;

@@ -175,10 +175,11 @@ void run_sweep(const SweepPlan *plan) {
   SweptBlock block = {.plan = plan, .units = part_count(loop_axis(plan), plan->mesh)};
   log_job(job, "sweeps tiles and chunks", &plan->shape);
   begin_window_use();
+  fork_shared_arrays(&plan->trace, &plan->space);
   for (int unit = 0; unit < block.units; unit++)
     start_results(unit, job, plan->room.first);
   for (long number = 0; number < part_count(loop_axis(plan), plan->blocks); number++)
     sweep_block(&block, number);
   collect_results(UINT64_MAX >> (MAX_UNITS - block.units), job, plan->room.first);
-  run_commands_now();
+  join_arrays(&plan->trace.arrays);
 }

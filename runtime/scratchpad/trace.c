@@ -72,6 +72,18 @@ Box widest_cells(const TileTrace *trace, int array, const Box *shape) {
   return cells;
 }
 
+void fork_shared_arrays(const TileTrace *trace, const Box *space) {
+  trace_tile(trace, space);
+  for (int index = 0; index < trace->arrays.count; index++) {
+    const JobArray *array = &trace->arrays.items[index];
+    Box own = own_cells(&array->all, &(Box){.rank = space->rank});
+    bool loads_halo =
+        !is_empty_box(&trace->cells[index].loaded) && !box_contains(&own, &trace->reach[index]);
+    if (loads_halo || array->has_other_reader)
+      fork_array(&trace->arrays, index);
+  }
+}
+
 TileTrace create_trace(Job *const *jobs, int job_count) {
   TileTrace trace = {
       .jobs = jobs, .job_count = job_count, .arrays = gather_arrays(jobs, job_count)};

@@ -25,4 +25,7 @@ void trace_tile(const TileTrace *trace, const Box *own);
 /* Cells whose widths are at least those that the array holds for a tile of this shape. */
 Box widest_cells(const TileTrace *trace, int array, const Box *shape);
 
+/* Forks each array of which one tile of the space may load cells that another stores. */
+void fork_shared_arrays(const TileTrace *trace, const Box *space);
+
 #endif

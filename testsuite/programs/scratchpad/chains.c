@@ -1,28 +1,21 @@
 /* Chains of streamed launches: rotating buffers, boundary kernels, components, a closing reduction,
    and a host that interrupts. The largest size exceeds Epiphany's window.
    targets: epiphany epiphany64 mppa mppa-bostan */
-#include <stdio.h>
-#include <stdlib.h>
+#include "parts/check.h"
 
-static void print_check(const unsigned *cells, long count) {
-  unsigned check = 0;
-  for (long i = 0; i < count; i++)
-    check = check * 31 + cells[i];
-  printf("%u\n", check);
-}
+#include <stdlib.h>
 
 static void step(int rows, int columns, unsigned *restrict out, const unsigned *restrict now,
                  const unsigned *restrict before) {
-  long size = (long)rows * columns;
-#pragma acc parallel loop collapse(2) present(out[:size], now[:size], before[:size])
+#pragma acc parallel loop collapse(2) present(out, now, before)
   for (int i = 2; i < rows - 1; i++)
     for (int j = 1; j < columns - 1; j++)
       out[i * columns + j] = now[(i - 2) * columns + j + 1] + 3 * now[(i + 1) * columns + j] +
                              now[i * columns + j - 1] - before[i * columns + j];
-#pragma acc parallel loop present(out[:size])
+#pragma acc parallel loop present(out)
   for (int j = 0; j < columns; j++)
     out[(rows - 1) * columns + j] = out[(rows - 2) * columns + j] + 1;
-#pragma acc parallel loop present(out[:size])
+#pragma acc parallel loop present(out)
   for (int i = 0; i < rows; i++)
     out[i * columns] = out[i * columns + 1] * 5;
 }
@@ -49,9 +42,9 @@ static void rotate(int rows, int columns, int steps) {
       sum += now[i * columns + j] ^ now[(i - 1) * columns + j];
 #pragma acc exit data copyout(before[:size], now[:size], out[:size])
   printf("%u\n", sum);
-  print_check(before, size);
-  print_check(now, size);
-  print_check(out, size);
+  print_check(before, size * sizeof *before);
+  print_check(now, size * sizeof *now);
+  print_check(out, size * sizeof *out);
   free(before);
   free(now);
   free(out);
@@ -76,9 +69,7 @@ static void stagger(void) {
         if ((i + j + t) % 3)
           fields[0][i][j] += fields[1][i - 1][j] + fields[1][i][j - 1];
   }
-  for (int i = 0; i < SIDE; i++)
-    for (int component = 0; component < 2; component++)
-      print_check(fields[component][i], SIDE);
+  print_check(fields, sizeof fields);
 }
 
 int main(void) {

@@ -1,16 +1,9 @@
 /* Resident arrays whose kernels disagree on the layout, with the host reading and writing between.
    targets: epiphany epiphany64 mppa mppa-bostan */
-#include <stdio.h>
+#include "parts/check.h"
 
 enum { N = 61 };
 static unsigned a[N][N], b[N][N], sums[N];
-
-static void print_check(const unsigned *cells, int count) {
-  unsigned check = 0;
-  for (int i = 0; i < count; i++)
-    check = check * 31 + cells[i];
-  printf("%u\n", check);
-}
 
 static void smooth(int reach) {
 #pragma acc parallel loop collapse(2) present(a, b)
@@ -55,17 +48,14 @@ int main(void) {
   for (int reach = 1; reach < N / 2; reach += 9) {
     smooth(reach);
 #pragma acc update self(b [20:3][:N])
-    print_check(b[20], 3 * N);
+    print_check(b[20], 3 * sizeof *b);
     for (int j = 0; j < N; j++)
       a[30][j] = j + reach;
 #pragma acc update device(a [30:1][:N])
     smooth(1);
     shuffle();
   }
-  print_check(a[0], N);
-  for (int i = 0; i < N; i++) {
-    print_check(a[i], N);
-    print_check(b[i], N);
-  }
-  print_check(sums, N);
+  print_check(a, sizeof a);
+  print_check(b, sizeof b);
+  print_check(sums, sizeof sums);
 }

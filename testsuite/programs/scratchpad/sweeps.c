@@ -1,18 +1,10 @@
 /* Inner loops that are swept in chunks, in the forms that people write.
    targets: epiphany epiphany64 mppa mppa-bostan */
-#include <stddef.h>
-#include <stdio.h>
+#include "parts/check.h"
 
 enum { ROWS = 131, COLUMNS = 150, DEPTH = 203, FEW = 37, LONG_ROW = 1100000 };
 static unsigned a[ROWS][DEPTH], b[DEPTH][COLUMNS], c[ROWS][COLUMNS], gram[ROWS][ROWS];
 static unsigned samples[LONG_ROW], least[FEW], where[FEW];
-
-static void print_check(const void *array, size_t bytes) {
-  unsigned check = 0;
-  for (size_t i = 0; i < bytes / sizeof check; i++)
-    check = check * 31 + ((const unsigned *)array)[i];
-  printf("%u\n", check);
-}
 
 static void multiply(void) {
 #pragma acc parallel loop collapse(2) present(a, b, c)

@@ -1,18 +1,11 @@
 /* What tiles cannot serve: irregular subscripts, atomics, recurrences, overlapping pointers
    and private arrays.
    targets: epiphany epiphany64 mppa mppa-bostan */
-#include <stdio.h>
+#include "parts/check.h"
 
 enum { N = 30000, BINS = 13 };
 static unsigned values[N], gathered[N], scattered[N], bins[BINS];
 static int order[N];
-
-static void print_check(const unsigned *cells, int count) {
-  unsigned check = 0;
-  for (int i = 0; i < count; i++)
-    check = check * 31 + cells[i];
-  printf("%u\n", check);
-}
 
 static void add(int count, unsigned *to, const unsigned *from) {
 #pragma acc kernels present(to[:count], from[:count])
@@ -74,8 +67,8 @@ int main(void) {
     add(N, scattered, scattered);
     add(N / 2, gathered, gathered + N / 2);
   }
-  print_check(values, N);
-  print_check(gathered, N);
-  print_check(scattered, N);
-  print_check(bins, BINS);
+  print_check(values, sizeof values);
+  print_check(gathered, sizeof gathered);
+  print_check(scattered, sizeof scattered);
+  print_check(bins, sizeof bins);
 }
