@@ -28,7 +28,7 @@ set(ACC2MNCL_HEADER_DIRECTORY ${PROJECT_BINARY_DIR}/include/acc2mncl)
 find_package(PkgConfig REQUIRED)
 add_subdirectory(runtime)
 
-pkg_check_modules(COMPILER_LIBRARIES REQUIRED IMPORTED_TARGET libxml-2.0 isl libxxhash)
+pkg_check_modules(COMPILER_LIBRARIES REQUIRED IMPORTED_TARGET libxml-2.0 isl libxxhash jansson)
 find_path(CLANG_INCLUDE_DIR clang-c/Index.h HINTS /usr/lib/llvm-19/include REQUIRED)
 find_library(CLANG_LIBRARY clang-19 HINTS /usr/lib/llvm-19/lib REQUIRED)
 
@@ -38,9 +38,15 @@ list(TRANSFORM backend_files REPLACE ".*/([^/]+)/backend.c" "BACKEND(\\1)\n")
 string(JOIN "" backend_list ${backend_files})
 file(CONFIGURE OUTPUT generated/backends.def CONTENT "${backend_list}")
 
+# The report's style sheet, as an array's initialiser.
+file(READ report/style.css style HEX)
+string(REGEX REPLACE ".." "0x\\0," style ${style})
+file(CONFIGURE OUTPUT generated/report_style.inc CONTENT "${style}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/style.css)
+
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS ir/*.c frontend/*.c passes/*.c backends/*.c)
 file(GLOB_RECURSE c_frontend_sources CONFIGURE_DEPENDS frontend/c/*.c)
-file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c)
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.c report/*.c)
 list(REMOVE_ITEM compiler_sources ${c_frontend_sources})
 add_library(compiler SHARED ${compiler_sources} ${driver_sources})
 set_source_files_properties(driver/driver.c PROPERTIES

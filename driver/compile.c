@@ -2,6 +2,7 @@
 
 #include "driver/compiler_flags.h"
 #include "driver/files.h"
+#include "driver/mncl_input.h"
 #include "driver/translate.h"
 
 #include <string.h>
@@ -20,6 +21,8 @@ Command source_command(const Options *options, const Flag *input) {
   append_words(options->arena, &command.words, source_flags(options, language));
   if (input->language)
     APPEND_WORDS(options->arena, &command.words, "-x", input->language);
+  if (is_mncl_input(input))
+    append_words(options->arena, &command.words, mncl_input_flags(options->arena));
   APPEND(options->arena, command.words, input->name);
   return command;
 }

@@ -16,6 +16,7 @@ static const char help[] =
     "\n"
     "  --target=NAME       mncore (the default), or another of --list-targets\n"
     "  --info              explain each region: data moves, division, halos\n"
+    "  --report=FILE.html  draw that on a page; --stats=FILE adds a run's figures\n"
     "  --require-offload   make it an error to leave a kernel to the host\n"
     "  --size NAME=VALUE   fix a run-time size now, so launches need no compiler\n"
     "  --mpi               divide the arrays over the ranks of mpirun as well\n"

@@ -48,8 +48,15 @@ static bool add_size(Options *options, const char *setting) {
 }
 
 static bool set_sdk(Options *options, const char *path) {
-  options->sdk = path;
-  return true;
+  return (options->sdk = path);
+}
+
+static bool set_report(Options *options, const char *path) {
+  return (options->report = path);
+}
+
+static bool set_statistics(Options *options, const char *path) {
+  return (options->statistics = path);
 }
 
 static bool set_compiler(Options *options, Language language, const char *command) {
@@ -95,8 +102,9 @@ typedef struct {
 
 static const Setting *find_setting(const char *word) {
   static const Setting settings[] = {
-      {"--target", set_target}, {"--emit-ir", set_last_pass}, {"--size", add_size},
-      {"--sdk", set_sdk},       {"--cc", set_c_compiler},     {"--fc", set_fortran_compiler},
+      {"--target", set_target}, {"--emit-ir", set_last_pass},   {"--size", add_size},
+      {"--report", set_report}, {"--stats", set_statistics},    {"--sdk", set_sdk},
+      {"--cc", set_c_compiler}, {"--fc", set_fortran_compiler},
   };
   size_t length = strcspn(word, "=");
   for (int i = 0; i < COUNT_OF(settings); i++)
@@ -150,7 +158,8 @@ bool parse_options(Options *options, int count, char **arguments) {
       return false;
   return set_c_compiler(options, variable_or("ACC2MNCL_CC", "cc")) &&
          set_fortran_compiler(options, variable_or("ACC2MNCL_FC", "gfortran")) &&
-         read_words(options, words);
+         read_words(options, words) &&
+         (options->report || !options->statistics || fail("--stats is for --report"));
 }
 
 bool prepend_flags(Options *options, Strings words) {

@@ -28,7 +28,7 @@ typedef struct {
   Arena *arena;
   const Machine *machine; /* NULL if none was named */
   bool info, require_offload, spans_nodes, emit_ir, list_targets, ir_schema, help, version;
-  const char *last_pass, *sdk, *output;
+  const char *last_pass, *sdk, *report, *statistics, *output;
   LIST(FixedSize) fixed_sizes;
   Strings compilers[LANGUAGE_FORTRAN + 1];
   Stage stage;

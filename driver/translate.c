@@ -6,6 +6,7 @@
 #include "ir/process.h"
 #include "ir/verify.h"
 #include "passes/passes.h"
+#include "report/report.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -166,10 +167,27 @@ void print_remarks(const Options *options, Unit *unit) {
   }
 }
 
+bool spares_inputs(const Options *options, const Unit *unit, const char *path) {
+  Strings inputs = flag_words(options, FLAG_INPUT);
+  APPEND_WORDS(unit->arena, &inputs, unit->source, options->statistics);
+  EACH (piece, unit->pieces)
+    APPEND(unit->arena, inputs, piece->at.file);
+  EACH (input, inputs)
+    if (*input && !spares_input(path, *input))
+      return false;
+  return true;
+}
+
+static bool write_report(const Options *options, const Unit *unit, const Output *output) {
+  const char *page = report_page(unit, output, options->statistics);
+  return page && spares_inputs(options, unit, options->report) &&
+         publish_file(unit->arena, options->report, page);
+}
+
 bool translate(const Options *options, Unit *unit, Output *output) {
   output->header_directory = header_folder(unit->arena);
   if (!run_passes(unit, NULL) || !emit_unit(unit, output))
     return false;
   print_remarks(options, unit);
-  return true;
+  return !options->report || write_report(options, unit, output);
 }

@@ -38,7 +38,9 @@ void apply_options(const Options *options, Unit *unit);
 /* NULL after an error message. */
 const char *read_input(Arena *arena, const char *path, size_t *bytes);
 bool read_source(const Options *options, const Flag *input, Unit *unit);
-/* Runs the remaining passes and the back end, and prints `--info`. */
+/* False, after an error message, if writing `path` would destroy a file that the unit came from. */
+bool spares_inputs(const Options *options, const Unit *unit, const char *path);
+/* Runs the remaining passes and the back end, and gives `--info` and `--report`. */
 bool translate(const Options *options, Unit *unit, Output *output);
 void print_remarks(const Options *options, Unit *unit);
 

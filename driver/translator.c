@@ -65,21 +65,15 @@ static bool resume_from_xml(Options *options, const char *path, Unit *unit) {
   return prepend_flags(options, document.flags);
 }
 
-static bool spares_inputs(const char *path, const Flag *input, const Unit *unit) {
-  EACH (piece, unit->pieces) {
-    if (piece->at.file && !spares_input(path, piece->at.file))
-      return false;
-  }
-  return spares_input(path, input->name) && spares_input(path, unit->source);
-}
-
-static bool write_folder(const Options *options, const Flag *input, Unit *unit) {
+static bool write_folder(const Options *options, Unit *unit) {
   Arena *arena = options->arena;
   Output output = {0};
+  if (!options->output)
+    return translate(options, unit, &output);
   if (!translate(options, unit, &output) || !add_makefile(options, unit, &output))
     return false;
   EACH (file, output.files) {
-    if (!spares_inputs(format(arena, "%s/%s", options->output, file->name), input, unit))
+    if (!spares_inputs(options, unit, format(arena, "%s/%s", options->output, file->name)))
       return false;
   }
   const char *path = format(arena, "%s/Makefile", options->output);
@@ -89,7 +83,7 @@ static bool write_folder(const Options *options, const Flag *input, Unit *unit) 
   return publish(arena, options->output, &output);
 }
 
-static bool write_ir(const Options *options, const Flag *input, Unit *unit) {
+static bool write_ir(const Options *options, Unit *unit) {
   Arena *arena = options->arena;
   if (pass_number(arena, options->last_pass) > pass_number(arena, unit->last_pass) &&
       !run_passes(unit, options->last_pass))
@@ -100,14 +94,16 @@ static bool write_ir(const Options *options, const Flag *input, Unit *unit) {
       write_xml(unit, flag_words(options, FLAG_SOURCE | FLAG_OPTIMISATION | FLAG_LINK));
   if (!path || strcmp(path, "-") == 0)
     return fputs(text, stdout) >= 0;
-  return spares_inputs(path, input, unit) && publish_file(arena, path, text);
+  return spares_inputs(options, unit, path) && publish_file(arena, path, text);
 }
 
 bool run_translator(Options *options) {
   const Flag *input = only_input(options);
   if (!input)
     return false;
-  if (!options->emit_ir && !(options->output && *options->output))
+  if (options->emit_ir && options->report)
+    return fail("--report needs the emitted code, which --emit-ir stops short of");
+  if (options->output ? !*options->output : !options->emit_ir && !options->report)
     return fail("no output folder; name one with -o");
   Unit *unit = new_unit(options);
   const char *suffix = strrchr(input->name, '.');
@@ -116,5 +112,5 @@ bool run_translator(Options *options) {
                : start_from_source(options, input, unit)))
     return false;
   make_flags_absolute(options);
-  return options->emit_ir ? write_ir(options, input, unit) : write_folder(options, input, unit);
+  return options->emit_ir ? write_ir(options, unit) : write_folder(options, unit);
 }

@@ -5,6 +5,7 @@
 #include "driver/compiler_flags.h"
 #include "driver/driver.h"
 #include "driver/files.h"
+#include "driver/mncl_input.h"
 #include "driver/sdk.h"
 #include "driver/survey.h"
 #include "driver/translate.h"
@@ -51,6 +52,7 @@ static bool survey_inputs(Options *options, Inputs *inputs) {
         return false;
       input.may_have_directives = may_have_directives(options, flag, language);
     }
+    input.is_source |= is_mncl_input(flag);
     APPEND(options->arena, *inputs, input);
   }
   return true;
@@ -174,11 +176,16 @@ bool run_wrapper(Options *options, Language language) {
   Inputs inputs = {0};
   if (!survey_inputs(options, &inputs))
     return false;
-  bool translates = options->sdk && options->stage == STAGE_LINK;
+  int translated = 0;
+  bool has_mncl = false;
   EACH (input, inputs) {
-    translates |= input->may_have_directives;
+    translated += input->may_have_directives;
+    has_mncl |= is_mncl_input(input->flag);
   }
-  if (!translates || options->version)
+  if (options->report && translated > 1)
+    return fail("--report describes one source file; compile them one at a time");
+  bool links_with_sdk = options->sdk && options->stage == STAGE_LINK;
+  if (options->version || !(translated || has_mncl || links_with_sdk))
     return pass_on(options, language, inputs);
   if (options->stage == STAGE_OBJECT && options->output && inputs.count > 1)
     return fail("-o names one object, but there are %d inputs", inputs.count);

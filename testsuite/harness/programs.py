@@ -58,7 +58,7 @@ class Program:
     def __init__(self, path, target, folder):
         self.settings = Settings(path, target)
         self.sources = [path.parent / name for name in self.settings.words("sources")] + [path]
-        self.is_fortran = any(source.suffix != ".c" for source in self.sources)
+        self.is_fortran = any(source.suffix not in (".c", ".cl") for source in self.sources)
         self.flags = shlex.split(" ".join(self.settings.all("flags")))
         self.folder = folder
 
