@@ -4,6 +4,7 @@
 
 #include "ir/directive.h"
 #include "ir/kernel.h"
+#include "ir/kernel_layout.h"
 #include "runtime/layout/machine.h"
 
 typedef enum { LANGUAGE_C, LANGUAGE_FORTRAN } Language;
@@ -67,6 +68,7 @@ typedef struct {
   LIST(FixedSize) fixed_sizes;
   const char *last_pass; /* NULL straight from the front end */
   LIST(Remark) remarks;
+  LIST(KernelLayout) layouts; /* noted by the back end, and not stored as XML */
 } Unit;
 
 typedef LIST(Region *) Regions;

@@ -115,14 +115,14 @@ static long constant_or_zero(const Expr *expr) {
   return is_constant(expr, &value) && value > 0 ? value : 0;
 }
 
-static void describe_array(const Placement *placement, const Operand *operand, Array *array) {
+static void describe_array(const KernelLayout *layout, const Operand *operand, Array *array) {
   array->rank = operand->dimensions.count;
   for (int d = 0; d < array->rank; d++) {
     const Dimension *dimension = &operand->dimensions.items[d];
     long lower, upper;
     array->directions[d] = -1;
-    for (int direction = 0; direction < placement->division.rank; direction++)
-      if (dimension->kind == DIMENSION_FOLLOWS && placement->axes[direction] == dimension->axis)
+    for (int direction = 0; direction < layout->division.rank; direction++)
+      if (dimension->kind == DIMENSION_FOLLOWS && layout->axes[direction] == dimension->axis)
         array->directions[d] = direction;
     if (array->directions[d] >= 0) {
       array->below[d] = constant_or_zero(dimension->below);
@@ -134,12 +134,12 @@ static void describe_array(const Placement *placement, const Operand *operand, A
 }
 
 /* Arrays that lie alike share a drawing. */
-void draw_placement(Page *page, const Placement *placement) {
-  const Operand *operands = placement->kernel->operands.items;
-  int count = placement->kernel->operands.count;
+void draw_layout(Page *page, const KernelLayout *layout) {
+  const Operand *operands = layout->kernel->operands.items;
+  int count = layout->kernel->operands.count;
   Array *arrays = arena_allocate(page->arena, count * sizeof *arrays);
   for (int index = 0; index < count; index++)
-    describe_array(placement, &operands[index], &arrays[index]);
+    describe_array(layout, &operands[index], &arrays[index]);
   for (int index = 0; index < count; index++) {
     Array array = arrays[index];
     if (array.rank == 0)
@@ -152,8 +152,8 @@ void draw_placement(Page *page, const Placement *placement) {
       }
     markup(page, "<h4>%s</h4><div class=layers>\n", join(page->arena, names, ", "));
     for (int layer = 0; layer < page->unit->machine->layer_count; layer++)
-      draw_layer(page, &placement->division, &array, layer);
-    draw_block(page, &placement->division, &array);
+      draw_layer(page, &layout->division, &array, layer);
+    draw_block(page, &layout->division, &array);
     markup(page, "</div>\n");
   }
 }

@@ -3,7 +3,6 @@
 #define REPORT_PAGE_H
 
 #include "backends/backend.h"
-#include "ir/placement.h"
 
 #include <jansson.h>
 
@@ -21,7 +20,7 @@ const char *html(Page *page, const char *text);
 const char *grouped(Page *page, long number);
 
 /* drawing.c: each array of the kernel, layer by layer. */
-void draw_placement(Page *page, const Placement *placement);
+void draw_layout(Page *page, const KernelLayout *layout);
 /* figures.c */
 void print_run(Page *page, const json_t *run);
 /* listing.c: the source beside the emitted files. */

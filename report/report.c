@@ -16,10 +16,10 @@ static bool is_about(const Remark *remark, const Kernel *kernel) {
   return strncmp(remark->text, kernel->name, length) == 0 && remark->text[length] == ':';
 }
 
-static void print_memory(Page *page, const Placement *placement) {
+static void print_memory(Page *page, const KernelLayout *layout) {
   markup(page, "<p>Local memory <meter value=%ld max=%ld></meter> %s of %s bytes%s</p>\n",
-         placement->local_bytes, placement->capacity, grouped(page, placement->local_bytes),
-         grouped(page, placement->capacity), placement->is_streamed ? ", so it is streamed" : "");
+         layout->local_bytes, layout->capacity, grouped(page, layout->local_bytes),
+         grouped(page, layout->capacity), layout->is_streamed ? ", so it is streamed" : "");
 }
 
 static void print_kernel(Page *page, const Kernel *kernel) {
@@ -29,10 +29,10 @@ static void print_kernel(Page *page, const Kernel *kernel) {
   markup(page, " &middot; <a href=\"#code-%s\">emitted code</a></small></h3>\n", name);
   if (kernel->fallback_reason)
     markup(page, "<p><b>It runs on the host:</b> %s</p>\n", html(page, kernel->fallback_reason));
-  EACH (placement, page->unit->placements)
-    if (placement->kernel == kernel) {
-      draw_placement(page, placement);
-      print_memory(page, placement);
+  EACH (layout, page->unit->layouts)
+    if (layout->kernel == kernel) {
+      draw_layout(page, layout);
+      print_memory(page, layout);
     }
   markup(page, "<ul class=faint>\n");
   EACH (remark, page->unit->remarks)
