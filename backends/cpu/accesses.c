@@ -95,22 +95,24 @@ static Expr *offset_from(Arena *arena, const Expr *subscript, Symbol *variable) 
   return expr_mentions(offset, variable) ? NULL : offset;
 }
 
-bool is_contiguous(const FastPlan *plan, const Sweep *sweep, const Expr *access) {
-  if (access->kind != EXPR_ACCESS)
-    return false;
+bool steps_with(const FastPlan *plan, const Expr *access, Symbol *variable) {
   const Operand *operand = operand_of(plan, access);
   int varying = 0;
   for (int d = 0; d < operand->dimensions.count; d++) {
     const Expr *subscript = access->access.subscripts.items[d];
-    if (!varies_along(sweep, subscript))
+    if (!expr_mentions(subscript, variable))
       continue;
-    if (expr_mentions(subscript, sweep->range->counter) ||
-        !offset_from(plan->unit->arena, subscript, sweep->position) ||
+    if (!offset_from(plan->unit->arena, subscript, variable) ||
         !equals_constant(operand->dimensions.items[d].stride, type_size(operand->element)))
       return false;
     varying++;
   }
   return varying == 1;
+}
+
+bool is_contiguous(const FastPlan *plan, const Sweep *sweep, const Expr *access) {
+  return access->kind == EXPR_ACCESS && !expr_mentions(access, sweep->range->counter) &&
+         steps_with(plan, access, sweep->position);
 }
 
 /* No subscript of the interior wraps. */

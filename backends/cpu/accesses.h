@@ -21,7 +21,8 @@ bool is_choice(const Expr *expr);
 
 Sweep sweep_along(Arena *arena, int axis, const Range *range);
 bool varies_along(const Sweep *sweep, const Expr *expr);
-/* Whether one step along the sweep is one element further in memory. */
+/* Whether one step of the variable, or along the sweep, is one element further in memory. */
+bool steps_with(const FastPlan *plan, const Expr *access, Symbol *variable);
 bool is_contiguous(const FastPlan *plan, const Sweep *sweep, const Expr *access);
 /* Adds to each offset the counter that it counts from. */
 void make_subscripts_whole(FastPlan *plan);

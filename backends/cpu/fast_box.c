@@ -60,7 +60,7 @@ static Form choose_form(FastPlan *plan) {
   }
   if (suits_lanes(plan->lanes.range) && plan_blocks(plan))
     return FORM_BLOCKS;
-  return plan_sums(plan) ? FORM_SUMS : FORM_NONE;
+  return plan_inner(plan) ? FORM_INNER : FORM_NONE;
 }
 
 const FastPlan *plan_fast_box(Unit *unit, const Kernel *kernel) {
@@ -175,7 +175,7 @@ static void print_schedule(Printer *printer, const FastPlan *plan, const char *f
 
 void print_fast_box(Printer *printer, const FastPlan *plan) {
   static void (*const printers[])(BoxFunction *, const FastPlan *) = {
-      [FORM_LANES] = print_lanes, [FORM_BLOCKS] = print_blocks, [FORM_SUMS] = print_sums};
+      [FORM_LANES] = print_lanes, [FORM_BLOCKS] = print_blocks, [FORM_INNER] = print_inner};
   const char *name = plain_function_name(printer_arena(printer), plan->kernel);
   if (plan->plain_use != PLAIN_NEVER)
     name = format(printer_arena(printer), "%s_fast", name);

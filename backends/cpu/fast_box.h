@@ -9,7 +9,7 @@ typedef enum {
   FORM_NONE,
   FORM_LANES,  /* a body without loops: neighbouring iterations fill the lanes of a vector */
   FORM_BLOCKS, /* a block of iterations goes through the inner loops together, in registers */
-  FORM_SUMS,   /* one iteration at a time, with its inner reductions as vector loops */
+  FORM_INNER,  /* one iteration at a time, with its innermost loops as vector loops */
 } Form;
 
 /* A loop that a fast function steps through in its own way. */
@@ -72,10 +72,10 @@ void print_edges(BoxFunction *function, const FastPlan *plan);
 void plan_lanes(FastPlan *plan);
 /* Each changes the plan and returns true if its form suits the kernel. */
 bool plan_blocks(FastPlan *plan);
-bool plan_sums(FastPlan *plan);
+bool plan_inner(FastPlan *plan);
 
 void print_lanes(BoxFunction *function, const FastPlan *plan);
 void print_blocks(BoxFunction *function, const FastPlan *plan);
-void print_sums(BoxFunction *function, const FastPlan *plan);
+void print_inner(BoxFunction *function, const FastPlan *plan);
 
 #endif

@@ -102,6 +102,21 @@ static void filters(int m, int n, int radius) {
   show(force, MOST);
 }
 
+/* With `to` one past `from`, a row's cells depend on each other. */
+static void rows_with_ends(int m, int n, double *to, const double *from) {
+#pragma acc parallel loop present(to [0:m * n], from [0:m * n])
+  for (int i = 0; i < m; i++) {
+    double sum = 0;
+    for (int j = 1; j < n - 1; j++) {
+      to[i * n + j] = from[i * n + j] / 2 + j;
+      sum += from[i * n + j];
+    }
+    force[i] = sum;
+  }
+  show(c, CELLS);
+  show(force, MOST);
+}
+
 int main(void) {
   static const int sizes[][3] = {{5, 70, 9}, {6, 32, 1}, {13, 31, 40}, {64, 64, 0}, {97, 101, 67}};
   for (int i = 0; i < CELLS; i++) {
@@ -116,6 +131,8 @@ int main(void) {
     accumulate(sizes[s][1], s + 1, c, c);
     show(c, CELLS);
     all_pairs(sizes[s][1]);
+    rows_with_ends(sizes[s][0] - 1, sizes[s][1], c, a);
+    rows_with_ends(sizes[s][0] - 1, sizes[s][1], c + 1, c);
     filters(sizes[s][0], sizes[s][1], s % 3);
   }
 }

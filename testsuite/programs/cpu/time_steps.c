@@ -98,6 +98,29 @@ static void periodic_cube(void) {
   }
 }
 
+static void only_the_last_sum_is_used(int steps) {
+  unsigned sum = 7, total = 0;
+#pragma acc parallel copy(sum, total)
+  for (int step = steps; step > 0; step -= 2) {
+    unsigned used = 0;
+    sum = step;
+#pragma acc loop collapse(2) reduction(+ : sum)
+    for (int i = 1; i < N; i++)
+      for (int j = 0; j < M; j++) {
+        next[i][j] = 3 * now[i - 1][j] + now[i][j];
+        sum += next[i][j];
+      }
+#pragma acc loop collapse(2) reduction(+ : used)
+    for (int i = 1; i < N; i++)
+      for (int j = 0; j < M; j++) {
+        now[i][j] = next[i][j];
+        used += now[i][j];
+      }
+    total += used;
+  }
+  printf("%u %u\n", sum, total);
+}
+
 static void scattered_rows(void) {
   unsigned *u[N], *v[N];
   for (int i = 0; i < N; i++) {
@@ -127,6 +150,8 @@ int main(void) {
     leapfrog_with_a_source();
     ghost_cells_and_a_flat_copy(N, M, (unsigned *)now, (unsigned *)old);
     red_and_black_with_a_sum();
+    only_the_last_sum_is_used(0);
+    only_the_last_sum_is_used(STEPS + 1);
   }
   scattered_rows();
   periodic_cube();
