@@ -1,11 +1,12 @@
 # The installed tree and the Debian package. Every path in them is relative, so the tree can move.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 set_target_properties(${programs} acc2mncl-check c_frontend PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib/acc2mncl;$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs} acc2mncl-check DESTINATION bin)
 install(TARGETS compiler c_frontend DESTINATION lib/acc2mncl)
 install(TARGETS runtime DESTINATION lib)
 if(TARGET runtime_mpi)
-  install(TARGETS runtime_mpi DESTINATION lib)
+  install(TARGETS runtime_mpi DESTINATION lib COMPONENT mpi)
 endif()
 install(DIRECTORY ${ACC2MNCL_HEADER_DIRECTORY} DESTINATION include)
 
@@ -28,7 +29,12 @@ set(CPACK_PACKAGE_CONTACT "The acc2mncl authors")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | clang, libc6-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gfortran, make")
+# The runtime for --mpi is a package of its own, so that the main one does not need MPI.
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME acc2mncl)
+set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "gcc, binutils, libc6-dev")
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "gfortran, make")
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS acc2mncl-mpi)
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "acc2mncl (= ${PROJECT_VERSION}), openmpi-bin")
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
 include(CPack)

@@ -1,11 +1,14 @@
 #!/bin/bash
 # The Debian package, unpacked anywhere, builds a CMake project for every target in both languages.
 cpack --config "$BUILD/CPackConfig.cmake" -B package >/dev/null
-dpkg-deb --field package/*.deb Depends >depends
+dpkg-deb --field package/acc2mncl_*.deb Depends >depends
 for needed in libclang1-19 libxml2 libgomp1 gcc; do
   grep -q $needed depends
 done
-dpkg-deb --extract package/*.deb unpacked
+not grep -q mpi depends
+for package in package/*.deb; do
+  dpkg-deb --extract "$package" unpacked
+done
 prefix="$PWD/moved here"
 mv unpacked/usr "$prefix"
 test -f "$prefix/share/man/man1/acc2mncl-cc.1"
