@@ -107,6 +107,30 @@ static bool may_be_attached(const Clause *clause, const Item *item) {
   return expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER;
 }
 
+static bool gives_device_copy(const Directive *declare, const Symbol *pointer) {
+  EACH (clause, declare->clauses)
+    EACH (item, clause->items)
+      if (item_symbol(item) == pointer && item->sections.count == 0 && action_of(clause->kind) &&
+          clause->kind != CLAUSE_PRESENT)
+        return true;
+  return false;
+}
+
+/* A bare pointer usually stands for its data. But `declare` gives a global one a device copy, which
+   `update` can set and later clauses attach their data to. */
+static bool names_pointer_itself(const Unit *unit, const Directive *directive, const Item *item) {
+  const Symbol *symbol = item_symbol(item);
+  if (!symbol || symbol->storage != STORAGE_GLOBAL || symbol->type->kind != TYPE_POINTER ||
+      item->sections.count > 0 ||
+      (directive->kind != DIRECTIVE_DECLARE && directive->kind != DIRECTIVE_UPDATE))
+    return false;
+  EACH (piece, unit->pieces)
+    if (piece->kind == PIECE_DIRECTIVE && piece->directive->kind == DIRECTIVE_DECLARE &&
+        gives_device_copy(piece->directive, symbol))
+      return true;
+  return false;
+}
+
 static void note_data(HostFile *file, const char *scope, const Directive *directive,
                       const Clause *clause, const Item *item) {
   Arena *arena = file->arena;
@@ -114,9 +138,7 @@ static void note_data(HostFile *file, const char *scope, const Directive *direct
   const char *base = host_address(arena, object, item->type);
   const char *holder = may_be_attached(clause, item) ? format(arena, "(void *)&%s", object) : "0";
   Shape shape = shape_of(arena, item);
-  /* A declared global pointer gets a device copy, to which later clauses attach their data. */
-  if (directive->kind == DIRECTIVE_DECLARE && item->sections.count == 0 &&
-      may_be_attached(clause, item)) {
+  if (names_pointer_itself(file->unit, directive, item)) {
     shape.element_bytes = size_text(arena, object, item->type);
     base = holder;
     holder = "0";

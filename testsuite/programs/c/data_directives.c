@@ -154,6 +154,14 @@ static void global_pointer(void) {
     sum += global_value(i);
 #pragma acc exit data delete (global_values [0:N])
   CHECK(sum == 9);
+
+  global_values = acc_malloc(sizeof storage);
+  acc_memcpy_to_device(global_values, storage, sizeof storage);
+#pragma acc update device(global_values)
+#pragma acc serial copyout(sum)
+  sum = global_value(1);
+  acc_free(global_values);
+  CHECK(sum == 5);
 }
 
 int main(void) {
