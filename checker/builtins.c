@@ -109,12 +109,11 @@ static Value collect(const Use *use) {
   const Value *value = &use->arguments[1];
   long address = claim_slot(use, bare_slot(use, 0), 0, words_in(value->shape) * PES, true);
   for (int word = 0; word < words_in(value->shape); word++) {
-    Scalar written = value->shape.scalar != TYPE_FLOAT
-                         ? value->parts[word]
-                         : OPERATE(&use->flattener->stream, DO_PACK_FLOATS, HOLDS_REAL,
-                                   value->parts[2 * word],
-                                   value->shape.width > 1 ? value->parts[2 * word + 1]
-                                                          : real_scalar(NAN));
+    Scalar written =
+        value->shape.scalar != TYPE_FLOAT
+            ? value->parts[word]
+            : OPERATE(&use->flattener->stream, DO_PACK_FLOATS, HOLDS_REAL, value->parts[2 * word],
+                      value->shape.width > 1 ? value->parts[2 * word + 1] : real_scalar(NAN));
     transfer(use, use->operation, address + word * (use->operation == DO_COLLECT ? PES : 1),
              HOLDS_NOTHING, &written);
   }

@@ -67,14 +67,15 @@ static Place place_of(Flattener *flattener, const Node *node) {
     Place vector = place_of(flattener, node->children.items[0]);
     Place place = {.variable = vector.variable, node->shape};
     for (int part = 0; part < node->shape.width; part++)
-      place.positions[part] = vector.positions[component(flattener, node, part, vector.shape.width)];
+      place.positions[part] =
+          vector.positions[component(flattener, node, part, vector.shape.width)];
     return place;
   }
   if (node->kind != NODE_NAME || !node->declaration || !node->declaration->variable)
     reject(flattener, node, "this is not a variable");
   if (node->declaration->variable->is_scalar_argument)
-    reject(flattener, node, "a scalar argument cannot be used; put '%s' in the PDM and broadcast it",
-           node->name);
+    reject(flattener, node,
+           "a scalar argument cannot be used; put '%s' in the PDM and broadcast it", node->name);
   return place_at(node->declaration->variable, node->shape, 0);
 }
 

@@ -23,8 +23,8 @@ typedef struct {
   Shape shape;
   Scalar parts[WIDEST_VECTOR];
   enum { NO_CONDITION, REAL_CONDITION, LONG_CONDITION } condition; /* not known until run time */
-  Slot *slot;  /* what a pointer points into */
-  long offset; /* in elements */
+  Slot *slot;                                                      /* what a pointer points into */
+  long offset;                                                     /* in elements */
 } Value;
 
 typedef struct Variable {

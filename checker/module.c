@@ -34,8 +34,8 @@ static void declare_persistent(Module *module, Node *node) {
   if (shape.rank ? !place_persistent_array(module->memory_words, words)
                  : (module->register_words += words) > REGISTER_FILE_WORDS)
     reject(flattener, node, "there is no room for '%s' among the persistent variables", node->name);
-  node->variable = NEW(flattener->arena, Variable, .whole = {.shape = shape}, .first_row = module->persistent_rows,
-                       flattener->mask);
+  node->variable = NEW(flattener->arena, Variable, .whole = {.shape = shape},
+                       .first_row = module->persistent_rows, flattener->mask);
   module->persistent_rows += (int)shape.elements * shape.width;
 }
 

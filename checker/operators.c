@@ -118,14 +118,15 @@ Value converted(Flattener *flattener, const Node *node, Value value, Shape shape
   require_number(flattener, node, value);
   Value outcome = {.shape = shape};
   for (int part = 0; part < shape.width; part++)
-    outcome.parts[part] = converted_part(flattener, node, value.parts[part % value.shape.width],
-                                         value.shape, shape);
+    outcome.parts[part] =
+        converted_part(flattener, node, value.parts[part % value.shape.width], value.shape, shape);
   return outcome;
 }
 
 Value unary_value(Flattener *flattener, const Node *node, Operator op, Value operand) {
   if (op == OP_NOT) {
-    Value truth = converted(flattener, node, operand, (Shape){TYPE_BOOL, .width = 1, .elements = 1});
+    Value truth =
+        converted(flattener, node, operand, (Shape){TYPE_BOOL, .width = 1, .elements = 1});
     return (Value){truth_shape, {negated(flattener, truth.parts[0])}, .condition = truth.condition};
   }
   require_number(flattener, node, operand);
@@ -172,12 +173,15 @@ static Value real_binary(Flattener *flattener, const Node *node, Operator op, Va
 
 static Value long_binary(Flattener *flattener, const Node *node, Operator op, Value left,
                          Value right) {
-  static const Operation operations[OP_GREATER_EQUAL + 1] = {
-      [OP_ADD] = DO_LONG_ADD,          [OP_SUBTRACT] = DO_LONG_SUBTRACT,
-      [OP_SHIFT_LEFT] = DO_SHIFT_LEFT, [OP_SHIFT_RIGHT] = DO_SHIFT_RIGHT,
-      [OP_BIT_AND] = DO_AND,           [OP_BIT_OR] = DO_OR,
-      [OP_BIT_XOR] = DO_XOR,           [OP_EQUAL] = DO_LONG_EQUAL,
-      [OP_NOT_EQUAL] = DO_LONG_NOT_EQUAL};
+  static const Operation operations[OP_GREATER_EQUAL + 1] = {[OP_ADD] = DO_LONG_ADD,
+                                                             [OP_SUBTRACT] = DO_LONG_SUBTRACT,
+                                                             [OP_SHIFT_LEFT] = DO_SHIFT_LEFT,
+                                                             [OP_SHIFT_RIGHT] = DO_SHIFT_RIGHT,
+                                                             [OP_BIT_AND] = DO_AND,
+                                                             [OP_BIT_OR] = DO_OR,
+                                                             [OP_BIT_XOR] = DO_XOR,
+                                                             [OP_EQUAL] = DO_LONG_EQUAL,
+                                                             [OP_NOT_EQUAL] = DO_LONG_NOT_EQUAL};
   Operation operation = operations[op];
   if (!operation || !is_long_shape(left.shape))
     reject(flattener, node, "%s has no '%s' at run time", basic_type_spelling(left.shape.scalar),

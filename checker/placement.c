@@ -106,7 +106,8 @@ static void read_entry(Reader *reader, Strings words) {
   const char *head = words.count ? words.items[0] : "";
   if (!strcmp(head, ":reserved_wait_tag") || !strcmp(head, ":reserved_wait_tags")) {
     for (int index = 1; index < words.count; index++)
-      reader->reserved_tags |= 1UL << number_of(reader, words.items[index], 1, MNCORE2_GREATEST_TAG);
+      reader->reserved_tags |= 1UL
+                               << number_of(reader, words.items[index], 1, MNCORE2_GREATEST_TAG);
     return;
   }
   for (int kind = 0; kind < COUNT_OF(keywords); kind++) {

@@ -128,19 +128,17 @@ static void read_binary_operator(Reader *reader, CXCursor cursor, Node *node) {
   size_t length = strlen(spelling) - assigns;
   node->kind = assigns ? NODE_ASSIGN : NODE_BINARY;
   for (Operator op = OP_ADD; op <= OP_COMMA; op++)
-    if (strlen(operator_spelling(op)) == length && !strncmp(operator_spelling(op), spelling, length))
+    if (strlen(operator_spelling(op)) == length &&
+        !strncmp(operator_spelling(op), spelling, length))
       node->op = op;
 }
 
 static void read_unary_operator(CXCursor cursor, Node *node) {
-  static const Operator operators[] = {[CXUnaryOperator_PostInc] = OP_POST_INCREMENT,
-                                       [CXUnaryOperator_PostDec] = OP_POST_DECREMENT,
-                                       [CXUnaryOperator_PreInc] = OP_PRE_INCREMENT,
-                                       [CXUnaryOperator_PreDec] = OP_PRE_DECREMENT,
-                                       [CXUnaryOperator_AddrOf] = OP_ADDRESS,
-                                       [CXUnaryOperator_Minus] = OP_NEGATE,
-                                       [CXUnaryOperator_Not] = OP_COMPLEMENT,
-                                       [CXUnaryOperator_LNot] = OP_NOT};
+  static const Operator operators[] = {
+      [CXUnaryOperator_PostInc] = OP_POST_INCREMENT, [CXUnaryOperator_PostDec] = OP_POST_DECREMENT,
+      [CXUnaryOperator_PreInc] = OP_PRE_INCREMENT,   [CXUnaryOperator_PreDec] = OP_PRE_DECREMENT,
+      [CXUnaryOperator_AddrOf] = OP_ADDRESS,         [CXUnaryOperator_Minus] = OP_NEGATE,
+      [CXUnaryOperator_Not] = OP_COMPLEMENT,         [CXUnaryOperator_LNot] = OP_NOT};
   enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(cursor);
   node->op = kind < COUNT_OF(operators) ? operators[kind] : OP_NONE;
   node->kind = kind == CXUnaryOperator_Deref ? NODE_DEREFERENCE
@@ -294,8 +292,8 @@ static Node *read_node(Reader *reader, CXCursor cursor) {
   Cursors all = children_of(reader, cursor), children = {0};
   EACH (child, all) {
     bool is_callee = cursor.kind == CXCursor_CallExpr && child == all.items;
-    if (!is_callee &&
-        (clang_isExpression(child->kind) || clang_isStatement(child->kind) || is_variable(*child))) {
+    if (!is_callee && (clang_isExpression(child->kind) || clang_isStatement(child->kind) ||
+                       is_variable(*child))) {
       APPEND(arena, children, *child);
       APPEND(arena, node->children, read_node(reader, *child));
     }

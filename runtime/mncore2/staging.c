@@ -49,13 +49,15 @@ static long own_words(const Cells *cells) {
 
 /* The address of one word's cell in every PE, or 0 for none. PEs and words count row by row.
    With `replicates`, every PE has the cells along an axis of stride 0; else only their owner. */
-static void locate_word(const Cells *cells, const Box *box, long word, bool replicates, uintptr_t *addresses) {
+static void locate_word(const Cells *cells, const Box *box, long word, bool replicates,
+                        uintptr_t *addresses) {
   long located = 1;
   addresses[0] = word < own_words(cells) ? cells->origin : 0;
   for (long a = cells->rank - 1; a >= 0; a--) {
     __typeof__(&cells->axes[0]) axis = &cells->axes[a];
     for (long part = axis->parts - 1; part >= 0; part--) {
-      long cell = replicates && !axis->stride ? box->lower[a] : part * axis->block + word % axis->block;
+      long cell =
+          replicates && !axis->stride ? box->lower[a] : part * axis->block + word % axis->block;
       bool is_wanted = cell >= box->lower[a] && cell <= box->upper[a];
       long step =
           axis->stride * (axis->period ? floor_remainder(cell + axis->phase, axis->period) : cell);

@@ -62,7 +62,8 @@ static const char *refusal(const acc2mncl_mncore2_tile *tile) {
   return NULL;
 }
 
-/* The counter at which an array's subscript is 0. Tiles that start there agree from loop to loop. */
+/* The counter at which an array's subscript is 0. Tiles that start there agree from loop to loop.
+ */
 static long anchor_of(const acc2mncl_call *call, int axis) {
   for (const acc2mncl_operand *o = call->operands; o < call->operands + call->operand_count; o++)
     for (int d = 0; d < o->rank; d++)
@@ -105,7 +106,8 @@ static void run_revocably(acc2mncl_mncore2_tile *tile) {
     copies[o] = NULL;
     if (call->operands[o].flags & ACC2MNCL_WRITTEN && !is_empty_interval(bytes)) {
       write_back(bytes);
-      copies[o] = memcpy(allocate(interval_bytes(bytes)), (void *)bytes.first, interval_bytes(bytes));
+      copies[o] =
+          memcpy(allocate(interval_bytes(bytes)), (void *)bytes.first, interval_bytes(bytes));
     }
   }
   run_all_tiles(tile);
@@ -116,7 +118,8 @@ static void run_revocably(acc2mncl_mncore2_tile *tile) {
   }
   for (int o = 0; o < call->operand_count; o++) {
     if (copies[o] && tile->is_inexact)
-      memcpy(launch->locations[o].first, copies[o], interval_bytes(bytes_of(&launch->locations[o])));
+      memcpy(launch->locations[o].first, copies[o],
+             interval_bytes(bytes_of(&launch->locations[o])));
     free(copies[o]);
   }
 }
