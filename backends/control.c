@@ -123,13 +123,14 @@ void print_region_function(Printer *printer, const Region *region) {
     print_type_definitions(printer, (*capture)->type);
   open_names(printer);
   file->scope = fresh_name(printer, "scope");
-  Strings parameters = {0}, hosts = {0};
+  Strings parameters = {0};
+  const char **hosts = arena_allocate(arena, region->captures.count * sizeof *hosts);
   APPEND(arena, parameters, format(arena, "acc2mncl_scope *%s", file->scope));
   EACH (capture, region->captures) {
     bool is_value = (*capture)->is_host_value;
     const char *host = is_value ? declare_name(printer, *capture)
                                 : fresh_name(printer, "host_%s", (*capture)->name);
-    APPEND(arena, hosts, host);
+    hosts[capture - region->captures.items] = host;
     APPEND(arena, parameters, format(arena, is_value ? "long %s" : "void *%s", host));
   }
   print_comment(printer, "%s:%d: %s", region->directive->at.file, region->directive->at.line,
@@ -143,9 +144,9 @@ void print_region_function(Printer *printer, const Region *region) {
   Strings stores = {0};
   for (int index = 0; index < region->captures.count; index++) {
     Symbol *symbol = region->captures.items[index];
-    if (!symbol->is_host_value && print_capture(printer, &control, symbol, hosts.items[index]))
+    if (!symbol->is_host_value && print_capture(printer, &control, symbol, hosts[index]))
       APPEND(arena, stores,
-             format(arena, "acc2mncl_store(%s, %s, &%s, %ld);", file->scope, hosts.items[index],
+             format(arena, "acc2mncl_store(%s, %s, &%s, %ld);", file->scope, hosts[index],
                     symbol_name(printer, symbol), type_size(symbol->type)));
   }
   print_contents(printer, region->body);

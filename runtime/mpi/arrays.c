@@ -40,7 +40,7 @@ SpreadArray *first_array(void) {
 SpreadArray *add_array(ArrayName name, const char *label, long bytes, bool is_undefined) {
   SpreadArray *array = allocate(sizeof *array);
   *array = (SpreadArray){.name = name,
-                         strcpy(allocate(strlen(label) + 1), label),
+                         memcpy(allocate(strlen(label) + 1), label, strlen(label)),
                          bytes,
                          .is_undefined = is_undefined,
                          .is_at_home = true,
