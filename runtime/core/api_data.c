@@ -20,15 +20,20 @@ static void run_clause(int lifetime, int action, const char *name, void *host, v
   acc2mncl_end(&scope);
 }
 
-void *acc_deviceptr(void *host) {
+static void *find_device_address(void *host, bool will_be_used) {
   if (uses_host_device())
     return host;
   lock_runtime();
   const Mapping *mapping = find_mapping(bytes_at(host, 1));
   void *address = mapping ? device_address(mapping, (uintptr_t)host) : NULL;
-  device.has_shown_addresses = true;
+  if (mapping && will_be_used)
+    show_buffer(mapping->buffer);
   unlock_runtime();
   return address;
+}
+
+void *acc_deviceptr(void *host) {
+  return find_device_address(host, true);
 }
 
 void *acc_hostptr(void *address) {
@@ -147,7 +152,7 @@ void acc_memcpy_d2d(void *to_host, void *from_host, size_t bytes, int to_number,
 #define ENTERS(name, action)                                                                       \
   void *name(void *host, size_t bytes) {                                                           \
     run_clause(ACC2MNCL_ENTER, action, "the data of " #name, host, NULL, bytes);                   \
-    return acc_deviceptr(host);                                                                    \
+    return find_device_address(host, false);                                                       \
   }
 #define RANGE_CLAUSE(name, lifetime, action)                                                       \
   void name(void *host, size_t bytes) {                                                            \

@@ -152,6 +152,11 @@ static void claim_buffer(Buffer *buffer, void *context) {
   claim_bytes(buffer, buffer->start, buffer->bytes, INTENT_UPDATE);
 }
 
+void show_buffer(Buffer *buffer) {
+  claim_buffer(buffer, NULL);
+  device.has_shown_addresses = true;
+}
+
 void claim_all_buffers(void) {
   drain_device();
   visit_buffers((Interval){0, UINTPTR_MAX}, claim_buffer, NULL);

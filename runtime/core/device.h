@@ -45,6 +45,8 @@ void visit_buffers(Interval addresses, void (*visit)(Buffer *buffer, void *conte
 
 /* Lets the host touch device memory. */
 void claim_bytes(Buffer *buffer, const char *first, size_t bytes, Intent intent);
+/* For host code that has asked for its address, perhaps to pass it to a library. */
+void show_buffer(Buffer *buffer);
 void claim_all_buffers(void);
 /* For a kernel that may have stored anywhere. */
 void define_all_buffers(void);

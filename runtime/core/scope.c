@@ -206,10 +206,8 @@ void *acc2mncl_use_device(acc2mncl_scope *scope, const char *name, void *base, i
   if (!buffer && !if_present)
     fail_at(scope->site.file, scope->site.line, "'%s' (%p) is not present on the device", name,
             base);
-  if (buffer) {
-    claim_bytes(buffer, buffer->start, buffer->bytes, INTENT_UPDATE);
-    device.has_shown_addresses = true;
-  }
+  if (buffer)
+    show_buffer(buffer);
   unlock_runtime();
   return (char *)base + translation.distance;
 }
