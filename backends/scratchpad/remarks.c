@@ -87,6 +87,13 @@ static void remark_on_blocks(Unit *unit, const Stages *stages, long arena_bytes)
              kernel->name, shape_text(unit, request.rank, division.used), unit_name,
              shape_text(unit, request.rank, division.block), bytes, arena_bytes, unit_name,
              bytes <= (double)arena_bytes ? "resident" : otherwise);
+  APPEND(unit->arena, unit->layouts,
+         (KernelLayout){kernel,
+                        division,
+                        {0, 1, 2, 3, 4, 5},
+                        (long)bytes,
+                        arena_bytes,
+                        bytes > (double)arena_bytes});
 }
 
 static void remark_on_halo(Unit *unit, const Kernel *kernel, const Operand *operand) {

@@ -44,14 +44,12 @@ static void transfer_blocks(const Resident *resident, Opcode command) {
   }
 }
 
-bool admit_resident(Resident *resident, bool needs_values) {
-  if (!take_lease(resident_pool(), &resident->lease, (long)resident_bytes(resident)))
-    return false;
+void admit_resident(Resident *resident, bool needs_values) {
+  take_lease(resident_pool(), &resident->lease, (long)resident_bytes(resident));
   LL_PREPEND(residents, resident);
   resident->halo = resident->is_divided ? HALO_STALE : HALO_FRESH;
   if (needs_values)
     transfer_blocks(resident, COMMAND_GET);
-  return true;
 }
 
 typedef struct {

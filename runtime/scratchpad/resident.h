@@ -29,8 +29,8 @@ bool run_resident(Job *job);
 Resident *find_resident(const Buffer *buffer);
 LocalTile resident_tile(const Resident *resident, int unit);
 double resident_bytes(const Resident *resident);
-/* Gives the array its lease and loads it, unless it is about to be overwritten. */
-bool admit_resident(Resident *resident, bool needs_values);
+/* Gives the array its lease, for which there must be room. */
+void admit_resident(Resident *resident, bool needs_values);
 void refresh_halos(Resident *resident, HaloState wanted);
 LeasePool *resident_pool(void);
 
