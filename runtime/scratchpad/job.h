@@ -49,6 +49,9 @@ typedef struct {
   Use uses[];
 } Job;
 
+/* Beyond any counter or coordinate, with room to add to it. */
+static const long FAR = 1L << 60;
+
 #define EACH_USE(use, job)                                                                         \
   for (__typeof__ (&(job)->uses[0])(use) = (job)->uses; (use) < (job)->uses + (job)->use_count;    \
        (use)++)                                                                                    \

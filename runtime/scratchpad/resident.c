@@ -52,12 +52,6 @@ void admit_resident(Resident *resident, bool needs_values) {
     transfer_blocks(resident, COMMAND_GET);
 }
 
-typedef struct {
-  const Resident *resident;
-  int receiver;
-  HaloState wanted;
-} HaloRequest;
-
 static bool is_corner(const Box *cells, const Box *owned) {
   int outside = 0;
   for (int d = 0; d < cells->rank; d++)
@@ -65,27 +59,25 @@ static bool is_corner(const Box *cells, const Box *owned) {
   return outside > 1;
 }
 
-static void push_piece(const Box *piece, const LocalTile *tile, const void *context) {
-  const HaloRequest *request = context;
-  const Resident *resident = request->resident;
-  int receiver = request->receiver;
-  bool is_wrapped = tile->origin != resident_tile(resident, receiver).origin;
+static void push_piece(const Resident *resident, int receiver, const WrappedPiece *piece,
+                       HaloState wanted) {
+  LocalTile tile = resident_tile(resident, receiver),
+            to = renumbered_tile(tile, resident->grid.rank, piece->starts);
   for (int owner = 0; owner < board.chip->units; owner++) {
-    Box cells = box_intersection(piece, &resident->owned[owner]);
-    if (is_empty_box(&cells) || (owner == receiver && !is_wrapped) ||
-        (request->wanted == HALO_FACES_FRESH && is_corner(&cells, &resident->owned[receiver])))
+    Box cells = box_intersection(&piece->box, &resident->owned[owner]);
+    if (is_empty_box(&cells) || (owner == receiver && to.origin == tile.origin) ||
+        (wanted == HALO_FACES_FRESH && is_corner(&cells, &resident->owned[receiver])))
       continue;
     LocalTile from = resident_tile(resident, owner);
-    push_cells(owner, 1ULL << receiver, &resident->grid, &from, tile, &cells);
+    push_cells(owner, 1ULL << receiver, &resident->grid, &from, &to, &cells);
   }
 }
 
 void refresh_halos(Resident *resident, HaloState wanted) {
-  for (int unit = 0; unit < board.chip->units; unit++) {
-    LocalTile tile = resident_tile(resident, unit);
-    visit_wrapped_pieces(&resident->grid, &resident->held[unit], &tile, push_piece,
-                         &(HaloRequest){resident, unit, wanted});
-  }
+  for (int unit = 0; unit < board.chip->units; unit++)
+    for (WrappedPiece piece = {0};
+         next_wrapped_piece(&resident->held[unit], resident->grid.period, &piece);)
+      push_piece(resident, unit, &piece, wanted);
   resident->halo = wanted;
 }
 

@@ -13,7 +13,6 @@
 
 /* A job on less of an array than this does not bring it on to the chip. */
 static const double LEAST_SHARE = 0.25;
-static const long FAR = 1L << 60;
 
 typedef struct {
   Job *job;

@@ -46,28 +46,30 @@ static void transfer_tiles(const Turn *turn, Opcode command) {
   }
 }
 
+static Whereabouts place_of(const Turn *turn, const Use *use, const WrappedPiece *piece) {
+  const StreamPlan *plan = turn->plan;
+  if (!use->grid.buffer)
+    return (Whereabouts){0};
+  if (plan->trace.arrays.items[use->array].is_untiled)
+    return place_in_span(&plan->spans, use);
+  long starts[ACC2MNCL_MAX_RANK] = {0};
+  for (int d = 0; d < use->grid.rank; d++)
+    starts[d] = use->axis[d] < 0 ? 0 : piece->starts[use->axis[d]];
+  return (Whereabouts){.tile = renumbered_tile(tile_of(turn, use->array), use->grid.rank, starts)};
+}
+
 static void run_jobs(const Turn *turn) {
   const StreamPlan *plan = turn->plan;
+  int flags = TASK_STAGES | (plan->spans.must_settle ? TASK_SETTLES : 0);
   for (int j = 0; j < plan->trace.job_count; j++) {
     const Job *job = plan->trace.jobs[j];
-    if (is_empty_box(&plan->trace.boxes[j]))
-      continue;
     Whereabouts places[job->use_count + 1];
-    for (int o = 0; o < job->use_count; o++) {
-      const Use *use = &job->uses[o];
-      if (!use->grid.buffer)
-        places[o] = (Whereabouts){0};
-      else if (plan->trace.arrays.items[use->array].is_untiled)
-        places[o] = place_in_span(&plan->spans, use);
-      else
-        places[o] = (Whereabouts){.tile = tile_of(turn, use->array)};
+    for (WrappedPiece piece = {0};
+         next_wrapped_piece(&plan->trace.boxes[j], plan->trace.periods, &piece);) {
+      for (int o = 0; o < job->use_count; o++)
+        places[o] = place_of(turn, &job->uses[o], &piece);
+      order_task(turn->unit, &(TaskOrder){job, piece.box, flags, places, NULL, plan->partials});
     }
-    order_task(turn->unit,
-               &(TaskOrder){.job = job,
-                            .box = plan->trace.boxes[j],
-                            .flags = TASK_STAGES | (plan->spans.must_settle ? TASK_SETTLES : 0),
-                            .places = places,
-                            .partials = plan->partials});
   }
 }
 

@@ -132,10 +132,17 @@ static void untile_largest(StreamPlan *plan) {
   plan->gave_up_tiles = true;
 }
 
-static bool can_chain(const JobArrays *arrays) {
-  for (const JobArray *array = arrays->items; array < arrays->items + arrays->count; array++)
-    if (use_writes(&array->all) && (array->is_untiled || grid_wraps(&array->all.grid)))
+static bool can_chain(const TileTrace *trace) {
+  for (int array = 0; array < trace->arrays.count; array++) {
+    const Use *all = &trace->arrays.items[array].all;
+    if (!use_writes(all))
+      continue;
+    for (int d = 0; d < all->grid.rank; d++)
+      if (all->grid.period[d] && !trace->periods[all->axis[d]])
+        return false;
+    if (trace->arrays.items[array].is_untiled)
       return false;
+  }
   return true;
 }
 
@@ -155,7 +162,7 @@ static const char *fit_stream(StreamPlan *plan, Stretch room) {
   room.first += partials_bytes(trace->jobs[trace->job_count - 1]);
   if (room.first > room.end)
     return "its reductions and private arrays are too large for local memory";
-  if (trace->job_count > 1 && !can_chain(&trace->arrays))
+  if (trace->job_count > 1 && !can_chain(trace))
     return no_chain;
   for (;; untile_largest(plan)) {
     Stretch rest = room;

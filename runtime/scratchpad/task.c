@@ -84,15 +84,9 @@ static char *pack(char *end, const void *value, long bytes) {
   return end + bytes;
 }
 
-static long shifted_origin(const LocalTile *tile, int rank, const long *shift) {
-  long origin = tile->origin;
-  for (int d = 0; shift && d < rank; d++)
-    origin += shift[d] * tile->stride[d];
-  return origin;
-}
-
 static char *pack_place(char *start, int rank, const Whereabouts *place, const long *shift) {
-  char *end = pack(start, &(int64_t){shifted_origin(&place->tile, rank, shift)}, sizeof(int64_t));
+  int64_t origin = shift ? renumbered_tile(place->tile, rank, shift).origin : place->tile.origin;
+  char *end = pack(start, &origin, sizeof origin);
   for (int d = 0; d < rank; d++)
     end = pack(end, &(int32_t){place->tile.stride[d]}, sizeof(int32_t));
   pack(end, &(int32_t){place->flags}, sizeof(int32_t));
@@ -101,7 +95,7 @@ static char *pack_place(char *start, int rank, const Whereabouts *place, const l
 
 static bool is_paired(const Use *use, const Whereabouts *place) {
   int last = use->grid.rank - 1;
-  long misalignment = shifted_origin(&place->tile, use->grid.rank, use->shift);
+  long misalignment = renumbered_tile(place->tile, use->grid.rank, use->shift).origin;
   for (int d = 0; d < last; d++)
     misalignment |= place->tile.stride[d];
   return !place->flags && place->tile.stride[last] == 4 && misalignment % 8 == 0;

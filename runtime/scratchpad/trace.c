@@ -6,20 +6,15 @@
 
 #include <stdlib.h>
 
-enum { FAR = 1 << 30 };
-
-static Box everywhere(int rank) {
-  Box box = {.rank = rank};
-  for (int d = 0; d < rank; d++) {
-    box.lower[d] = -FAR;
-    box.upper[d] = FAR;
-  }
-  return box;
-}
-
 static void trace_job(const TileTrace *trace, int j, const Box *own, bool has_edges) {
   const Job *job = trace->jobs[j];
-  Box limits = has_edges ? job->box : everywhere(own->rank), box = box_intersection(own, &limits);
+  Box limits = job->box;
+  for (int axis = 0; axis < limits.rank; axis++)
+    if (!has_edges || trace->periods[axis]) {
+      limits.lower[axis] = -FAR;
+      limits.upper[axis] = FAR;
+    }
+  Box box = box_intersection(own, &limits);
   EACH_USE(use, job) {
     if (use_writes(use) && j < trace->job_count - 1)
       box_include(&box, iterations_for(use, &trace->cells[use->array].loaded, limits));
@@ -84,9 +79,50 @@ void fork_shared_arrays(const TileTrace *trace, const Box *space) {
   }
 }
 
+static bool goes_round(const Use *use, int d, long period) {
+  if (use->grid.period[d])
+    return use->grid.period[d] == period;
+  return !use->shift[d] && !use->below[d] && !use->above[d] && box_width(&use->bounds, d) == period;
+}
+
+/* The jobs must all run from 0 to the period, and reach their neighbours only by wrapping. */
+static long period_of_chain(const TileTrace *trace, int axis) {
+  long period = box_width(&trace->jobs[0]->box, axis);
+  bool wraps = false;
+  for (int j = 0; j < trace->job_count; j++) {
+    const Job *job = trace->jobs[j];
+    if (job->box.lower[axis] != 0 || job->box.upper[axis] != period - 1)
+      return 0;
+    EACH_USE(use, job) {
+      for (int d = 0; d < use->grid.rank; d++) {
+        if (use->axis[d] != axis)
+          continue;
+        wraps |= use->grid.period[d];
+        if (!goes_round(use, d, period))
+          return 0;
+      }
+    }
+  }
+  return wraps ? period : 0;
+}
+
+/* An operand that stays within the period loses nothing by being called periodic. */
+static void make_periodic(Job *job, const long *periods) {
+  EACH_USE(use, job) {
+    use->access.wraps |= !grid_wraps(&use->grid);
+    for (int d = 0; d < use->grid.rank; d++)
+      if (use->axis[d] >= 0 && periods[use->axis[d]])
+        use->grid.period[d] = periods[use->axis[d]];
+  }
+}
+
 TileTrace create_trace(Job *const *jobs, int job_count) {
-  TileTrace trace = {
-      .jobs = jobs, .job_count = job_count, .arrays = gather_arrays(jobs, job_count)};
+  TileTrace trace = {.jobs = jobs, .job_count = job_count};
+  for (int axis = 0; job_count > 1 && axis < jobs[0]->box.rank; axis++)
+    trace.periods[axis] = period_of_chain(&trace, axis);
+  for (int j = 0; job_count > 1 && j < job_count; j++)
+    make_periodic(jobs[j], trace.periods);
+  trace.arrays = gather_arrays(jobs, job_count);
   trace.boxes = allocate(job_count * sizeof(Box));
   trace.cells = allocate((trace.arrays.count + 1) * sizeof(TileCells));
   trace.reach = allocate((trace.arrays.count + 1) * sizeof(Box));

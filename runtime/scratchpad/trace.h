@@ -13,6 +13,9 @@ typedef struct {
   Job *const *jobs;
   int job_count;
   JobArrays arrays;
+  /* For each axis that the chain goes all the way round, its period, else 0. Boxes then run on past
+     the ends, and stand for the iterations at the other end. */
+  long periods[ACC2MNCL_MAX_RANK];
   Box *boxes;       /* what each job runs on */
   TileCells *cells; /* of each array */
   Box *reach;       /* what each array holds for a tile of the one point 0, far from any edge */

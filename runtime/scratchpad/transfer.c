@@ -2,7 +2,6 @@
    copies of at most three. */
 #include "runtime/scratchpad/transfer.h"
 
-#include "runtime/layout/division.h"
 #include "runtime/scratchpad/board.h"
 #include "runtime/scratchpad/window.h"
 
@@ -142,36 +141,19 @@ static void send_block(const Route *route, Block block) {
   send_block(route, block);
 }
 
-void visit_wrapped_pieces(const Grid *grid, const Box *cells, const LocalTile *tile,
-                          PieceVisitor *visit, const void *context) {
-  if (is_empty_box(cells))
-    return;
-  for (int d = 0; d < grid->rank; d++) {
-    long period = grid->period[d];
-    if (!period || (cells->lower[d] >= 0 && cells->upper[d] < period))
-      continue;
-    for (long start = floor_divide(cells->lower[d], period) * period; start <= cells->upper[d];
-         start += period) {
-      Box piece = *cells;
-      LocalTile moved = *tile;
-      piece.lower[d] = greater(cells->lower[d] - start, 0);
-      piece.upper[d] = lesser(cells->upper[d] - start, period - 1);
-      moved.origin += start * tile->stride[d];
-      visit_wrapped_pieces(grid, &piece, &moved, visit, context);
-    }
-    return;
-  }
-  visit(cells, tile, context);
-}
-
-static void transfer_piece(const Box *piece, const LocalTile *tile, const void *context) {
-  const Route *route = context;
-  send_block(route, make_block(route->grid, piece, tile, route->grid->origin, route->grid->stride));
+LocalTile renumbered_tile(LocalTile tile, int rank, const long *starts) {
+  for (int d = 0; d < rank; d++)
+    tile.origin += starts[d] * tile.stride[d];
+  return tile;
 }
 
 void transfer_cells(int unit, Opcode command, const Grid *grid, const LocalTile *tile,
                     const Box *cells) {
-  visit_wrapped_pieces(grid, cells, tile, transfer_piece, &(Route){unit, command, grid, 0});
+  for (WrappedPiece piece = {0}; next_wrapped_piece(cells, grid->period, &piece);) {
+    LocalTile moved = renumbered_tile(*tile, grid->rank, piece.starts);
+    send_block(&(Route){unit, command, grid, 0},
+               make_block(grid, &piece.box, &moved, grid->origin, grid->stride));
+  }
 }
 
 void push_cells(int unit, uint64_t receivers, const Grid *grid, const LocalTile *from,

@@ -16,6 +16,8 @@ enum { UNPAIRED = -1 };
    that should be 8-byte aligned, or UNPAIRED. */
 int pairing_of(const Use *use);
 LocalTile lay_out_tile(const Grid *grid, const Box *cells, long offset, int pairing);
+/* The same tile with `starts` taken from its coordinates. */
+LocalTile renumbered_tile(LocalTile tile, int rank, const long *starts);
 /* The most that a tile of these widths can take. */
 double tile_bytes_at_most(const Grid *grid, const Box *cells, int pairing);
 
@@ -25,11 +27,5 @@ void transfer_cells(int unit, Opcode command, const Grid *grid, const LocalTile 
 /* `from` and `to` must give the cells the same coordinates. */
 void push_cells(int unit, uint64_t receivers, const Grid *grid, const LocalTile *from,
                 const LocalTile *to, const Box *cells);
-
-/* Cuts a tile's cells where they wrap. Each piece comes with its true coordinates, and with the
-   tile renumbered to match. */
-typedef void PieceVisitor(const Box *piece, const LocalTile *tile, const void *context);
-void visit_wrapped_pieces(const Grid *grid, const Box *cells, const LocalTile *tile,
-                          PieceVisitor *visit, const void *context);
 
 #endif
