@@ -39,7 +39,7 @@ static void remark_on_schedule(Unit *unit, const Schedule *schedule) {
     EACH (use, (*phase)->uses)
       remark_on_halo(unit, kernel, schedule->windows.items[use->window], &use->halo);
   if (schedule->has_host_loop)
-    add_remark(unit, kernel->at, "%s: the host runs an inner loop, with a launch for each trip",
+    add_remark(unit, kernel->at, "%s: the host runs an inner loop, and launches its body",
                kernel->name);
 }
 

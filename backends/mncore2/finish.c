@@ -170,6 +170,25 @@ static void survey_phase(Finisher *finisher, Phase *phase) {
     walk_expr(&tally->start, &survey);
 }
 
+static bool changes_window(const Schedule *schedule, const Phase *phase, const Symbol *symbol) {
+  EACH (use, phase->uses)
+    EACH (place, schedule->windows.items[use->window]->places)
+      if (use->is_written || expr_mentions(*place, symbol))
+        return true;
+  return false;
+}
+
+static void find_batch(const Schedule *schedule, const Step *loop) {
+  const Step *last = loop + 1;
+  while (last->kind < STEP_PHASE)
+    last++;
+  if (last->kind != STEP_PHASE || last[1].kind != STEP_END || last->phase->tallies.count)
+    return;
+  last->phase->can_batch = !changes_window(schedule, last->phase, loop->range.counter);
+  for (const Step *step = loop + 1; step < last; step++)
+    last->phase->can_batch &= !changes_window(schedule, last->phase, step->symbol);
+}
+
 void finish_phases(Arena *arena, Schedule *schedule) {
   Finisher finisher = {.arena = arena, schedule};
   EACH (step, schedule->steps)
@@ -190,6 +209,9 @@ void finish_phases(Arena *arena, Schedule *schedule) {
   }
   schedule->steps.count = count;
   HASH_CLEAR(hh, finisher.variables);
+  EACH (step, schedule->steps)
+    if (step->kind == STEP_LOOP)
+      find_batch(schedule, step);
   EACH (phase, schedule->phases) {
     const char *name = schedule->kernel->name;
     int number = (int)(phase - schedule->phases.items);

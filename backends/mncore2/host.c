@@ -76,6 +76,10 @@ static void print_phase(const HostFile *file, const Phase *phase) {
   print_line(file->printer, PREFIX "run(%s, &(const " PREFIX "phase){", file->tile);
   print_line(file->printer, "\"%s\", .use_count = %d, .scalar_count = %d, .tally_count = %d,",
              phase->name, phase->uses.count, phase->scalars.count, phase->tallies.count);
+  long trips = batched_trips(file->schedule, phase);
+  if (trips > 1)
+    print_line(file->printer, ".batch_name = \"%s\", .batch_trips = %ld,", phase->batch_name,
+               trips);
   if (phase->uses.count)
     print_uses(file, phase);
   if (phase->scalars.count)
@@ -121,14 +125,15 @@ static const Step *print_step(const HostFile *file, const Step *step) {
                range->descending ? ">=" : "<=", operand_text(printer, range->last, OP_LESS),
                counter, operand_text(printer, range->step, OP_NONE));
   } else {
-    print_line(printer, "do {");
+    print_line(printer, "for (;;) {");
   }
   for (step++; step->kind < STEP_END;)
     step = print_step(file, step);
-  if (step->kind == STEP_END)
-    print_line(printer, "}");
-  else
-    print_line(printer, "} while (" PREFIX "goes_on(%s));", file->tile);
+  if (step->kind == STEP_END_IF_IDLE) {
+    print_line(printer, "if (!" PREFIX "goes_on(%s))", file->tile);
+    print_line(printer, "  break;");
+  }
+  print_line(printer, "}");
   close_names(printer);
   return step + 1;
 }

@@ -63,9 +63,11 @@ static HostLoop start_host_loop(Lowering *lowering, const Stmt *stmt, Step step,
   return loop;
 }
 
-static void end_host_loop(Lowering *lowering, const HostLoop *loop, StepKind end) {
+static void end_host_loop(Lowering *lowering, const HostLoop *loop) {
+  if (loop->alive)
+    raise_flag(lowering, FLAG_GOES_ON, integer_value(lowering, 1));
   send_home(lowering, loop);
-  add_step(lowering, (Step){.kind = end});
+  add_step(lowering, (Step){.kind = loop->alive ? STEP_END_IF_IDLE : STEP_END});
   fetch_from_home(lowering, loop);
 }
 
@@ -100,8 +102,24 @@ static void lower_uncounted(Lowering *lowering, const Stmt *stmt) {
     break_unless(lowering, stmt->repeat.condition);
   if (stmt->repeat.advance)
     effect_of(lowering, stmt->repeat.advance, false);
-  raise_flag(lowering, FLAG_GOES_ON, integer_value(lowering, 1));
-  end_host_loop(lowering, &loop, STEP_END_REPEAT);
+  end_host_loop(lowering, &loop);
+}
+
+/* A bound of `n - 1` must be -1, not a huge number, for an unsigned n of 0. */
+static Expr *signed_bound(Arena *arena, Expr *bound) {
+  if (!bound || !is_unsigned(bound->type))
+    return bound;
+  if (bound->kind == EXPR_BINARY && bound->binary.op == OP_SUBTRACT &&
+      equals_constant(bound->binary.right, 1))
+    return new_binary(arena, OP_SUBTRACT, signed_bound(arena, bound->binary.left),
+                      new_integer(arena, 1));
+  return new_cast(arena, basic_type(TYPE_LONG), bound);
+}
+
+static Range signed_range(Arena *arena, Range range) {
+  range.first = signed_bound(arena, range.first);
+  range.last = signed_bound(arena, range.last);
+  return range;
 }
 
 static Stmt *as_uncounted(Arena *arena, const Stmt *loop) {
@@ -110,7 +128,7 @@ static Stmt *as_uncounted(Arena *arena, const Stmt *loop) {
   return NEW(arena, Stmt, STMT_FOR, loop->at,
              .repeat = {.condition =
                             new_binary(arena, range->descending ? OP_GREATER_EQUAL : OP_LESS_EQUAL,
-                                       counter, range->last),
+                                       counter, signed_bound(arena, range->last)),
                         new_assign(arena, OP_ADD, counter, range->step),
                         loop->loop.body});
 }
@@ -127,7 +145,8 @@ static void lower_trip(Lowering *lowering, const Stmt *loop, Value counter, Valu
     write_place(lowering, variable, binary_operation(lowering, OP_ADD, counter, step));
 }
 
-Value is_in_range(Lowering *lowering, const Range *range, Value counter) {
+Value is_in_range(Lowering *lowering, const Range *written, Value counter) {
+  const Range signed_copy = signed_range(lowering->arena, *written), *range = &signed_copy;
   Value first = named(lowering, value_of(lowering, range->first), "first");
   Value last = value_of(lowering, range->last), step = value_of(lowering, range->step);
   Value mask = integer_value(lowering, 1);
@@ -149,8 +168,9 @@ Value is_in_range(Lowering *lowering, const Range *range, Value counter) {
 static void lower_on_host(Lowering *lowering, const Stmt *stmt, Range trips, bool is_masked) {
   Arena *arena = lowering->arena;
   const Range *own = &stmt->loop.range;
-  trips.counter = new_local(arena, own->counter->name,
-                            common_type(own->counter->type, own->counter->type), stmt->at);
+  trips.counter =
+      new_local(arena, own->counter->name,
+                basic_type(own->counter->type->kind > TYPE_INT ? TYPE_LONG : TYPE_INT), stmt->at);
   Value counter = host_value(lowering, new_variable(arena, trips.counter));
   HostLoop loop = start_host_loop(lowering, stmt, (Step){STEP_LOOP, .range = trips},
                                   jumps_of(arena, stmt->loop.body) & ~JUMPS_CONTINUE);
@@ -162,7 +182,7 @@ static void lower_on_host(Lowering *lowering, const Stmt *stmt, Range trips, boo
   land(lowering, skipped);
   if (!loop.alive)
     lowering->active = active;
-  end_host_loop(lowering, &loop, STEP_END);
+  end_host_loop(lowering, &loop);
 }
 
 static bool unroll(Lowering *lowering, const Stmt *loop, const Range *trips) {
@@ -182,7 +202,7 @@ static bool unroll(Lowering *lowering, const Stmt *loop, const Range *trips) {
 }
 
 static void lower_counted(Lowering *lowering, const Stmt *loop) {
-  const Range *range = &loop->loop.range;
+  const Range signed_copy = signed_range(lowering->arena, loop->loop.range), *range = &signed_copy;
   Value first = value_of(lowering, range->first), step = value_of(lowering, range->step);
   Range trips = {.first = first.host,
                  value_of(lowering, range->last).host,

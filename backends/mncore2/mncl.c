@@ -191,7 +191,7 @@ static void print_array(ModuleFile *file, const PeArray *array) {
 }
 
 /* Returns the names of the tallies' arguments. */
-static Strings print_heading(ModuleFile *file) {
+static Strings print_heading(ModuleFile *file, const char *name) {
   Arena *arena = file->arena;
   Strings outputs = {0}, arguments = {0};
   APPEND(arena, arguments, "__global const double *mncl_scalars");
@@ -201,9 +201,8 @@ static Strings print_heading(ModuleFile *file) {
            format(arena, "__global double *%s", outputs.items[outputs.count - 1]));
   }
   APPEND(arena, arguments, "__global double *mncl_done");
-  print_line(file->printer, "__kernel void %s(%s) {", file->phase->name,
-             join(arena, arguments, ", "));
-  place_arguments(file, file->phase->name, outputs.count, 1);
+  print_line(file->printer, "__kernel void %s(%s) {", name, join(arena, arguments, ", "));
+  place_arguments(file, name, outputs.count, 1);
   return outputs;
 }
 
@@ -295,12 +294,15 @@ static void print_lines(const ModuleFile *file, const char *cell) {
   }
 }
 
-static void print_phase(ModuleFile *file) {
+/* Each of several trips takes the next scalars. */
+static void print_phase(ModuleFile *file, const char *name, long trips) {
   Printer *printer = file->printer;
   const Phase *phase = file->phase;
   open_names(printer);
-  Strings outputs = print_heading(file);
+  Strings outputs = print_heading(file, name);
   print_line(printer, "const long mncl_pe = get_global_id(0);");
+  if (trips > 1)
+    print_unrolled_loop(printer, "mncl_trip", 0, trips);
   AxisNames axes[MAX_AXES] = {0};
   for (int axis = 0; axis < file->schedule->division->rank; axis++)
     axes[axis] = print_axis(file, axis);
@@ -310,7 +312,7 @@ static void print_phase(ModuleFile *file) {
                expr_text(printer, tally->start));
   int loops;
   print_lines(file, open_block(file, axes, &loops));
-  while (loops--)
+  for (loops += trips > 1; loops; loops--)
     print_line(printer, "}");
   EACH (tally, phase->tallies)
     print_line(printer, "%s(%s, %s%s);", tally->builtin,
@@ -319,6 +321,15 @@ static void print_phase(ModuleFile *file) {
   print_line(printer, "MNCL_FINISH(mncl_done);");
   print_line(printer, "}");
   close_names(printer);
+}
+
+static void print_batch(ModuleFile *file, Phase *phase) {
+  long trips = batched_trips(file->schedule, phase);
+  if (trips == 1)
+    return;
+  phase->batch_name = fresh_name(file->printer, "%s_times%ld", phase->name, trips);
+  print_blank(file->printer);
+  print_phase(file, phase->batch_name, trips);
 }
 
 static void print_tables(Printer *param) {
@@ -354,7 +365,8 @@ void emit_mncl(Unit *unit, Module *module, Output *output) {
       file.phase = *phase;
       print_blank(printer);
       print_comment(printer, "From line %d.", (*schedule)->kernel->at.line);
-      print_phase(&file);
+      print_phase(&file, (*phase)->name, 1);
+      print_batch(&file, *phase);
     }
   print_line(file.param, ")");
   APPEND(arena, output->files,

@@ -12,6 +12,7 @@ enum {
   /* The rest of a PE's memory, and its registers, are for values in flight. */
   PERSISTENT_WORDS = 3584,
   MOST_ARGUMENTS = MNCORE2_SLOT_LIMIT / MNCORE2_SLOT_STEP - 1,
+  MOST_BATCHED_TRIPS = 32,
   MASK_OPERATIONS = 8, /* for a cell's counters and its `inside` */
 };
 
@@ -70,6 +71,21 @@ Halo margin_of(const Schedule *schedule) {
     EACH (use, (*phase)->uses)
       widen_halo(&margin, &use->halo);
   return margin;
+}
+
+static long launch_operations(const Schedule *schedule, const Phase *phase) {
+  return block_cells(schedule->division) * (phase->operations + MASK_OPERATIONS);
+}
+
+long batched_trips(const Schedule *schedule, const Phase *phase) {
+  long scalars = phase->scalars.count + MNCORE2_SCALARS_PER_AXIS * schedule->division->rank;
+  long operations =
+      launch_operations(schedule, phase) + scalars + MASK_OPERATIONS * schedule->division->rank;
+  long trips = phase->can_batch ? MOST_BATCHED_TRIPS : 1;
+  while (trips > 1 && (trips * scalars > MNCORE2_MOST_SCALARS ||
+                       trips * operations > MNCORE2_UNROLLED_OPERATIONS))
+    trips /= 2;
+  return trips;
 }
 
 /* The cells that a tile should have along an axis, or 0 if that is not known. */
@@ -181,7 +197,7 @@ static bool fits_one_file(const Module *module) {
   }
   EACH (schedule, module->schedules)
     EACH (phase, (*schedule)->phases)
-      arguments += COMMON_ARGUMENTS + (*phase)->tallies.count;
+      arguments += COMMON_ARGUMENTS * (1 + (*phase)->can_batch) + (*phase)->tallies.count;
   return fits && used[0] + used[1] <= PERSISTENT_WORDS && arguments <= MOST_ARGUMENTS;
 }
 
@@ -200,9 +216,9 @@ static bool fits(Arena *arena, Schedule *schedule) {
   long cells = block_cells(schedule->division);
   bool does_fit = fits_one_file(&alone);
   EACH (phase, schedule->phases)
-    does_fit &= (*phase)->scalars.count <= MNCORE2_MOST_SCALARS &&
-                (cells == 1 ||
-                 cells * ((*phase)->operations + MASK_OPERATIONS) <= MNCORE2_UNROLLED_OPERATIONS);
+    does_fit &=
+        (*phase)->scalars.count + MNCORE2_SCALARS_PER_AXIS * MAX_AXES <= MNCORE2_MOST_SCALARS &&
+        (cells == 1 || launch_operations(schedule, *phase) <= MNCORE2_UNROLLED_OPERATIONS);
   EACH (array, alone.arrays)
     does_fit &= can_unroll_exchange(*array);
   return does_fit;

@@ -31,6 +31,8 @@ long kept_words(const Module *module);
 /* The PEs whose numbers differ only in the axes after this one. */
 long axis_stride(const Division *division, int axis);
 Halo margin_of(const Schedule *schedule);
+/* The trips of a host loop that one launch of the phase's second kernel makes; 1 if it has none. */
+long batched_trips(const Schedule *schedule, const Phase *phase);
 
 /* Adds STEM.cl and STEM.param, and names the arrays. */
 void emit_mncl(Unit *unit, Module *module, Output *output);

@@ -53,12 +53,14 @@ typedef struct {
 /* In a phase's lines, an EXPR_ACCESS is a window's cell, at constant offsets along the axes, and
    an EXPR_FETCH is a value that the host broadcasts. */
 typedef struct {
-  const char *name;
+  const char *name, *batch_name;
   Stmts lines;
   LIST(Tally) tallies;
   LIST(WindowUse) uses;
   Exprs scalars;
   long operations; /* for one cell, at most */
+  /* It is all that a host loop launches, and only the scalars change from trip to trip. */
+  bool can_batch;
 } Phase;
 
 typedef enum {
@@ -66,10 +68,10 @@ typedef enum {
   STEP_READ,     /* symbol = the number in a window that follows no axis */
   STEP_VALUE,    /* symbol = value */
   STEP_PHASE,
-  STEP_LOOP,   /* over a range, up to STEP_END */
-  STEP_REPEAT, /* up to STEP_END_REPEAT, while some PE goes on */
-  STEP_END,
-  STEP_END_REPEAT,
+  STEP_LOOP, /* over a range */
+  STEP_REPEAT,
+  STEP_END,         /* of either */
+  STEP_END_IF_IDLE, /* the same, but the loop stops once no PE goes on */
 } StepKind;
 
 typedef struct {

@@ -32,7 +32,8 @@ enum {
   MNCORE2_DATA_ADDRESS = 4 * MNCORE2_PES,
   MNCORE2_DATA_PLANES = (MNCORE2_PDM_WORDS - MNCORE2_DATA_ADDRESS) / MNCORE2_PES,
   MNCORE2_MOST_SCALARS = 512,
-  MNCORE2_LARGEST_PART = 16, /* the planes that one launch moves into or out of an array */
+  MNCORE2_SCALARS_PER_AXIS = 3, /* a tile's first counter, and the bounds of its iterations */
+  MNCORE2_LARGEST_PART = 16,    /* the planes that one launch moves into or out of an array */
   MNCORE2_DONE_TAG = 0x1e,
 };
 

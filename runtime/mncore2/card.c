@@ -72,7 +72,8 @@ void open_card(const acc2mncl_mncore2_api *api) {
   send_tables();
 }
 
-__attribute__((destructor)) static void close_card(void) {
+/* After the rest of the runtime, which may still want data back. */
+__attribute__((destructor(101))) static void close_card(void) {
   LoadedKernel *loaded = card.kernels;
   HASH_CLEAR(hh, card.kernels);
   for (LoadedKernel *next; loaded; loaded = next) {

@@ -75,6 +75,7 @@ static long anchor_of(const acc2mncl_call *call, int axis) {
 static void run_tiles(acc2mncl_mncore2_tile *tile, const Box *iterations, int a) {
   if (a == iterations->rank) {
     tile->kernel->run_tile(tile);
+    run_waiting(tile);
     return;
   }
   const acc2mncl_mncore2_axis *axis = &tile->kernel->axes[a];

@@ -58,8 +58,8 @@ Claim claim_of(const acc2mncl_mncore2_tile *tile, const acc2mncl_mncore2_use *us
   return claim;
 }
 
-static void send_scalars(const acc2mncl_mncore2_tile *tile, const acc2mncl_mncore2_phase *phase) {
-  double *next = card_staging();
+static void add_waiting(acc2mncl_mncore2_tile *tile, const acc2mncl_mncore2_phase *phase) {
+  double *next = tile->scalars + tile->waiting_scalars;
   for (int a = 0; a < tile->kernel->axis_count; a++) {
     *next++ = (double)tile->corner[a];
     *next++ = (double)(tile->corner[a] + tile->active.lower[a]);
@@ -67,7 +67,24 @@ static void send_scalars(const acc2mncl_mncore2_tile *tile, const acc2mncl_mncor
   }
   for (int s = 0; s < phase->scalar_count; s++)
     *next++ = phase->scalars[s];
-  send_to_card(MNCORE2_SCALARS_ADDRESS, next - card_staging());
+  tile->waiting_name = phase->name;
+  tile->waiting_scalars = (int)(next - tile->scalars);
+  tile->waiting_trips++;
+}
+
+/* Shares the waiting scalars among the launches. */
+static void launch_waiting(acc2mncl_mncore2_tile *tile, const char *name, int launches) {
+  for (int launch = 0; launch < launches; launch++) {
+    int count = tile->waiting_scalars / launches;
+    memcpy(card_staging(), tile->scalars + launch * count, count * sizeof(double));
+    send_to_card(MNCORE2_SCALARS_ADDRESS, count);
+    run_on_card(tile->kernel->file, name);
+  }
+  tile->waiting_trips = tile->waiting_scalars = 0;
+}
+
+void run_waiting(acc2mncl_mncore2_tile *tile) {
+  launch_waiting(tile, tile->waiting_name, tile->waiting_trips);
 }
 
 static void finish_tally(acc2mncl_mncore2_tile *tile, const acc2mncl_mncore2_tally *tally,
@@ -94,14 +111,17 @@ static void receive_tallies(acc2mncl_mncore2_tile *tile, const acc2mncl_mncore2_
 }
 
 void acc2mncl_mncore2_run(acc2mncl_mncore2_tile *tile, const acc2mncl_mncore2_phase *phase) {
+  if (phase->name != tile->waiting_name)
+    run_waiting(tile);
   Claim *claims = allocate((phase->use_count + 1) * sizeof *claims);
   for (int u = 0; u < phase->use_count && !tile->is_inexact; u++) {
     claims[u] = claim_of(tile, &phase->uses[u]);
     tile->is_inexact = !satisfy_claim(&claims[u]);
   }
   if (!tile->is_inexact) {
-    send_scalars(tile, phase);
-    run_on_card(tile->kernel->file, phase->name);
+    add_waiting(tile, phase);
+    if (tile->waiting_trips >= phase->batch_trips)
+      launch_waiting(tile, phase->batch_name ? phase->batch_name : phase->name, 1);
     receive_tallies(tile, phase);
     settle_claims(claims, phase->use_count);
   }

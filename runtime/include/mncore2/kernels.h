@@ -91,6 +91,9 @@ typedef struct {
   const acc2mncl_mncore2_use *uses;
   const double *scalars; /* broadcast after each axis's first counter and bounds */
   const acc2mncl_mncore2_tally *tallies;
+  /* A kernel that does the work of this many launches in a row, or null. */
+  const char *batch_name;
+  int batch_trips;
 } acc2mncl_mncore2_phase;
 
 void acc2mncl_mncore2_run(acc2mncl_mncore2_tile *tile, const acc2mncl_mncore2_phase *phase);

@@ -76,6 +76,28 @@ static void inner_loops(int m) {
   show(a[0], N * M);
 }
 
+/* Batches of trips with some left over, an empty unsigned range, and an early end for all. */
+static void long_loops(int m, unsigned none) {
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++) {
+    double sum = 0;
+    for (int outer = 0; outer < 20; outer++)
+      for (int k = 0; k < m; k++)
+        sum = 0.5 * sum + a[i][outer] * a[k][outer];
+    for (unsigned k = 0; k < none; k++)
+      sum += a[i][k];
+    for (unsigned k = m; k > none; k--)
+      sum += k;
+    for (int k = 0; k < 2000000000; k++) {
+      if (k > i % 9)
+        break;
+      sum *= 1.5;
+    }
+    row[i] = sum;
+  }
+  show(row, N);
+}
+
 static void shapes_of_loops(void) {
 #pragma acc parallel loop collapse(2)
   for (int i = N - 1; i >= 0; i -= 3)
@@ -119,6 +141,7 @@ int main(int count, char **words) {
   fill(b[0], N * M);
   jumps(count - 1);
   inner_loops(M - count);
+  long_loops(M - count, count - 1);
   shapes_of_loops();
   structs();
 }
