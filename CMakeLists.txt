@@ -68,7 +68,7 @@ foreach(program ${programs})
   target_link_libraries(${program} PRIVATE compiler)
 endforeach()
 
-add_subdirectory(checker)
+add_subdirectory(tools/mncl2-check)
 add_subdirectory(packaging)
 
 if(BUILD_TESTING)

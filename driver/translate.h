@@ -7,7 +7,7 @@
 
 /* An emulator loads a device's program as a library. */
 #define DEVICE_PROGRAM_FLAGS "-O2 -shared -fPIC -nostartfiles -Wl,-Bsymbolic"
-#define CHECKER "bin/acc2mncl-check"
+#define CHECKER "bin/mncl2-check"
 
 /* What every compilation of the user's text gets: `_OPENACC`, and the folder of `openacc.h`. */
 Strings openacc_flags(Arena *arena, Language language, const char *folder);
@@ -20,7 +20,7 @@ Strings generated_code_flags(const Options *options);
 /* Makes the source's neighbours visible from a translated file in another folder. */
 Strings source_folder_flags(const Unit *unit);
 
-/* A device program in MNCL, which the emulator takes only once `acc2mncl-check` has passed it. */
+/* A device program in MNCL, which the emulator takes only once `mncl2-check` has passed it. */
 bool needs_checker(const OutputFile *file);
 /* The checker's arguments after its header folder. `prefix` goes before each file's name. */
 Strings checker_arguments(Arena *arena, const OutputFile *file, const char *prefix);

@@ -1,8 +1,8 @@
 # The installed tree and the Debian package. Every path in them is relative, so the tree can move.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
-set_target_properties(${programs} acc2mncl-check c_frontend PROPERTIES
+set_target_properties(${programs} mncl2-check c_frontend PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib/acc2mncl;$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS ${programs} acc2mncl-check DESTINATION bin)
+install(TARGETS ${programs} mncl2-check DESTINATION bin)
 install(TARGETS compiler c_frontend DESTINATION lib/acc2mncl)
 install(TARGETS runtime DESTINATION lib)
 if(TARGET runtime_mpi)

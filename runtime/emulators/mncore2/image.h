@@ -1,4 +1,4 @@
-/* A kernel as acc2mncl-check leaves it for the emulator: like the chip's own code, one straight
+/* A kernel as mncl2-check leaves it for the emulator: like the chip's own code, one straight
    line of instructions that all PEs obey. An instruction works on rows, of one word a PE. */
 #ifndef RUNTIME_EMULATORS_MNCORE2_IMAGE_H
 #define RUNTIME_EMULATORS_MNCORE2_IMAGE_H

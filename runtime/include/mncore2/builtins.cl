@@ -1,4 +1,4 @@
-/* The builtins of MN-Core 2's MNCL (mncl-kit 0.3.5), for acc2mncl-check. For a board, the SDK's
+/* The builtins of MN-Core 2's MNCL (mncl-kit 0.3.5), for mncl2-check. For a board, the SDK's
    opencl-c.h takes this file's place. */
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 

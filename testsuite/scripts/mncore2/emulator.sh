@@ -7,7 +7,7 @@
   echo '(:slot 88 :src-slot 24 :addr-offset 8) (:boundary_flags bf0 :addr 32768)'
   echo '(:identify 0 :addr 49152) (:buffer nbuf0 :place :pdm0 :addr 65536 :buf_size 4160))'
 } >k.param
-acc2mncl-check "$HERE/parts/builtins.cl" k.param -o k.idma.dat
+mncl2-check "$HERE/parts/builtins.cl" k.param -o k.idma.dat
 acc2mncl-cc --target=mncore2 -I"$BUILD/include/acc2mncl" "$HERE/parts/builtins_host.c" -o host -lm
 ./host
 fails_with "needs the boundary flags" ./host without-tables

@@ -24,7 +24,7 @@ END
 cat >sdk/bin/vsmlink <<'END'
 #!/bin/bash
 stem=$3$(basename "$1" ._vsm)
-acc2mncl-check "$1" "$2" -o "$stem.idma.dat" &&
+mncl2-check "$1" "$2" -o "$stem.idma.dat" &&
   for kernel in "$stem"-*.idma.dat; do mv "$kernel" "${kernel%.idma.dat}.vsm"; done
 END
 cat >sdk/bin/assemble3 <<'END'

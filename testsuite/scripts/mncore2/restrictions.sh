@@ -24,19 +24,19 @@ END
 # refuses MESSAGE BODY [FILE_SCOPE]
 refuses() {
   kernel "${@:2}"
-  fails_with "$1" acc2mncl-check k.cl k.param -o k.idma.dat
+  fails_with "$1" mncl2-check k.cl k.param -o k.idma.dat
   [[ ! -e k.idma.dat ]]
 }
 
 accepts() {
   kernel "$@"
-  acc2mncl-check k.cl k.param
+  mncl2-check k.cl k.param
 }
 
 # refuses_param MESSAGE SED_SCRIPT
 refuses_param() {
   sed "$2" k.param >changed.param
-  fails_with "$1" acc2mncl-check k.cl changed.param
+  fails_with "$1" mncl2-check k.cl changed.param
 }
 
 # keeps_live TYPE COUNT FIRST [MORE]: a body with that many values live at once.

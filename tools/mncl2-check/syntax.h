@@ -1,6 +1,6 @@
 /* An MNCL file as a tree, with macros expanded and every conversion explicit. */
-#ifndef CHECKER_SYNTAX_H
-#define CHECKER_SYNTAX_H
+#ifndef TOOLS_MNCL2_CHECK_SYNTAX_H
+#define TOOLS_MNCL2_CHECK_SYNTAX_H
 
 #include "ir/tree.h"
 #include "runtime/emulators/mncore2/image.h"

@@ -1,5 +1,5 @@
 /* The file is one list of entries, each a list of words: (:slot 8 :place :pdm0 :addr 0). */
-#include "checker/placement.h"
+#include "tools/mncl2-check/placement.h"
 
 #include "ir/process.h"
 #include "runtime/layout/mncore2.h"

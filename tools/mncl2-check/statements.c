@@ -1,5 +1,5 @@
 /* Statements and calls. Only a constant condition can leave a loop or skip code. */
-#include "checker/flatten.h"
+#include "tools/mncl2-check/flatten.h"
 
 #include "runtime/layout/mncore2.h"
 

@@ -1,7 +1,7 @@
-#include "checker/module.h"
+#include "tools/mncl2-check/module.h"
 
-#include "checker/flatten.h"
 #include "runtime/layout/mncore2.h"
+#include "tools/mncl2-check/flatten.h"
 
 enum { MOST_LIVE_LONGS = 32, REGISTER_FILE_WORDS = MNCORE2_REGISTER_WORDS / 2 };
 

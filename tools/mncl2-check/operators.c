@@ -1,6 +1,6 @@
 /* Operators and conversions. Constants may do all that C allows; other values only what the
    reference lists. */
-#include "checker/flatten.h"
+#include "tools/mncl2-check/flatten.h"
 
 #include "ir/build.h"
 #include "ir/printer.h"

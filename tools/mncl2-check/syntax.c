@@ -1,5 +1,5 @@
 /* libclang parses the file as OpenCL C 2.0, as the vendor's clang does. */
-#include "checker/syntax.h"
+#include "tools/mncl2-check/syntax.h"
 
 #include "ir/printer.h"
 #include "ir/process.h"

@@ -1,12 +1,12 @@
 /* Flattening runs a kernel with the data unknown: loops unroll, calls are followed, both arms of a
    branch are taken under a mask, and what is left is the instruction stream. A restriction is
    broken wherever that cannot be done as the reference says. */
-#ifndef CHECKER_FLATTEN_H
-#define CHECKER_FLATTEN_H
+#ifndef TOOLS_MNCL2_CHECK_FLATTEN_H
+#define TOOLS_MNCL2_CHECK_FLATTEN_H
 
-#include "checker/placement.h"
-#include "checker/stream.h"
-#include "checker/syntax.h"
+#include "tools/mncl2-check/placement.h"
+#include "tools/mncl2-check/stream.h"
+#include "tools/mncl2-check/syntax.h"
 
 #include <setjmp.h>
 

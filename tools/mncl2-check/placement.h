@@ -1,6 +1,6 @@
 /* A .param file: where in the PDM each kernel argument and each table lies. */
-#ifndef CHECKER_PLACEMENT_H
-#define CHECKER_PLACEMENT_H
+#ifndef TOOLS_MNCL2_CHECK_PLACEMENT_H
+#define TOOLS_MNCL2_CHECK_PLACEMENT_H
 
 #include "ir/diagnostics.h"
 

@@ -1,4 +1,4 @@
-#include "checker/stream.h"
+#include "tools/mncl2-check/stream.h"
 
 #include <string.h>
 

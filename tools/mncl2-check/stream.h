@@ -1,7 +1,7 @@
 /* The instructions of one kernel while it is flattened. Each has an outcome of its own, and rows
    are shared out at the end. */
-#ifndef CHECKER_STREAM_H
-#define CHECKER_STREAM_H
+#ifndef TOOLS_MNCL2_CHECK_STREAM_H
+#define TOOLS_MNCL2_CHECK_STREAM_H
 
 #include "ir/arena.h"
 #include "runtime/emulators/mncore2/image.h"

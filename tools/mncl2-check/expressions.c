@@ -1,5 +1,5 @@
 /* Expressions, and the variables that they read and assign. */
-#include "checker/flatten.h"
+#include "tools/mncl2-check/flatten.h"
 
 #include <ctype.h>
 #include <string.h>

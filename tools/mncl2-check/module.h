@@ -1,10 +1,10 @@
 /* Checks every kernel of a file against the restrictions of mncl-kit 0.3.5, and translates those
    that pass for the emulator. */
-#ifndef CHECKER_MODULE_H
-#define CHECKER_MODULE_H
+#ifndef TOOLS_MNCL2_CHECK_MODULE_H
+#define TOOLS_MNCL2_CHECK_MODULE_H
 
-#include "checker/placement.h"
-#include "checker/syntax.h"
+#include "tools/mncl2-check/placement.h"
+#include "tools/mncl2-check/syntax.h"
 
 typedef struct {
   const char *name;

@@ -1,9 +1,9 @@
-/* acc2mncl-check stands where MN-Core 2's compiler, linker and assembler would: it refuses what
+/* mncl2-check stands where MN-Core 2's compiler, linker and assembler would: it refuses what
    their reference forbids, and writes kernels that our emulator can load. It knows nothing of how
    acc2mncl writes kernels. */
-#include "checker/module.h"
 #include "driver/files.h"
 #include "ir/process.h"
+#include "tools/mncl2-check/module.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@
 #define KERNEL_SUFFIX ".idma.dat"
 
 static const char usage[] =
-    "usage: acc2mncl-check [-I DIR] [-D NAME[=VALUE]] FILE.cl FILE.param [-o OUTPUT]\n"
+    "usage: mncl2-check [-I DIR] [-D NAME[=VALUE]] FILE.cl FILE.param [-o OUTPUT]\n"
     "Checks MN-Core 2 kernels against the restrictions of mncl-kit 0.3.5.\n"
     "  -o NAME.idma.dat  a file for mnc2_load_kernel; of several kernels, NAME-KERNEL.idma.dat\n"
     "  -o OTHER          all kernels in one file, as translated programs embed them\n";

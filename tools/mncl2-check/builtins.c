@@ -1,5 +1,5 @@
 /* The builtins: their rules, their entries in the .param file, and their instructions. */
-#include "checker/flatten.h"
+#include "tools/mncl2-check/flatten.h"
 
 #include "runtime/layout/mncore2.h"
 

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(mncl2-check ${sources})
+target_include_directories(mncl2-check SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
+target_link_libraries(mncl2-check PRIVATE compiler ${CLANG_LIBRARY} m)
+set_target_properties(mncl2-check PROPERTIES C_VISIBILITY_PRESET hidden)
