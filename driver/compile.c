@@ -1,5 +1,6 @@
 #include "driver/compile.h"
 
+#include "driver/check_flags.h"
 #include "driver/compiler_flags.h"
 #include "driver/files.h"
 #include "driver/mncl_input.h"
@@ -19,6 +20,7 @@ Command source_command(const Options *options, const Flag *input) {
     language = LANGUAGE_C;
   Command command = compiler_command(options, language);
   append_words(options->arena, &command.words, source_flags(options, language));
+  append_words(options->arena, &command.words, check_flags(options));
   if (input->language)
     APPEND_WORDS(options->arena, &command.words, "-x", input->language);
   if (is_mncl_input(input))

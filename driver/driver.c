@@ -19,6 +19,7 @@ static const char help[] =
     "  --report=FILE.html  draw that on a page; --stats=FILE adds a run's figures\n"
     "  --require-offload   make it an error to leave a kernel to the host\n"
     "  --size NAME=VALUE   fix a run-time size now, so launches need no compiler\n"
+    "  --check             find races, overruns and missing updates when it runs\n"
     "  --mpi               divide the arrays over the ranks of mpirun as well\n"
     "  --sdk=PATH          build with the vendor's tools rather than for the emulator\n"
     "  --emit-ir[=PASS]    write the IR as XML; `acc2mncl FILE.xml` resumes from it\n"

@@ -2,6 +2,7 @@
    the unit's stem, in which a space is the only character that needs care. */
 #include "driver/makefile.h"
 
+#include "driver/check_flags.h"
 #include "driver/files.h"
 #include "driver/translate.h"
 #include "ir/process.h"
@@ -78,8 +79,9 @@ static void print_settings(Makefile *makefile, const Options *options, const Uni
   print_variable(makefile, "LDLIBS", flag_words(options, FLAG_LINK));
   print_path(makefile, "ACC2MNCL_INCLUDE", header_folder(arena));
   print_path(makefile, "ACC2MNCL_LIB", installed_path(arena, "lib"));
-  print_line(makefile->printer, "LINK = %s $(CFLAGS) $(HOST_FLAGS) $(LDFLAGS)",
-             unit->language == LANGUAGE_C ? "$(CC)" : "$(FC)");
+  print_line(makefile->printer, "LINK = %s $(CFLAGS) $(HOST_FLAGS) $(LDFLAGS)%s",
+             unit->language == LANGUAGE_C ? "$(CC)" : "$(FC)",
+             check_flags(options).count ? " -fno-sanitize=thread" : "");
   if (options->sdk)
     print_path(makefile, "SDK", absolute_path(arena, options->sdk));
 }

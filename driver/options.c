@@ -87,7 +87,8 @@ static bool read_switch(Options *options, const char *word) {
       {"--info", &options->info},           {"--require-offload", &options->require_offload},
       {"--emit-ir", &options->emit_ir},     {"--list-targets", &options->list_targets},
       {"--ir-schema", &options->ir_schema}, {"--mpi", &options->spans_nodes},
-      {"--help", &options->help},           {"--version", &options->version},
+      {"--check", &options->checks},        {"--help", &options->help},
+      {"--version", &options->version},
   };
   for (int i = 0; i < COUNT_OF(switches); i++)
     if (strcmp(word, switches[i].name) == 0)

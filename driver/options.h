@@ -27,7 +27,7 @@ typedef enum { STAGE_LINK, STAGE_OBJECT, STAGE_ASSEMBLY, STAGE_SYNTAX, STAGE_PRE
 typedef struct {
   Arena *arena;
   const Machine *machine; /* NULL if none was named */
-  bool info, require_offload, spans_nodes, emit_ir, list_targets, ir_schema, help, version;
+  bool info, require_offload, spans_nodes, checks, emit_ir, list_targets, ir_schema, help, version;
   const char *last_pass, *sdk, *report, *statistics, *output;
   LIST(FixedSize) fixed_sizes;
   Strings compilers[LANGUAGE_FORTRAN + 1];

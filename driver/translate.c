@@ -1,5 +1,6 @@
 #include "driver/translate.h"
 
+#include "driver/check_flags.h"
 #include "driver/compiler_flags.h"
 #include "driver/files.h"
 #include "frontend/frontend.h"
@@ -35,7 +36,7 @@ Strings host_file_flags(const Options *options, Language language) {
   /* A C host file holds the text of these already. A Fortran one calls us through extensions. */
   const char *dropped = language == LANGUAGE_C ? "-include -include-pch -imacros"
                                                : "-std=* -pedantic* -Wpedantic -Werror*";
-  Strings words = {0};
+  Strings words = check_flags(options);
   EACH (flag, options->flags) {
     if (flag->kind == FLAG_SOURCE && !flag_matches(flag, dropped))
       append_flag(options->arena, &words, flag);
@@ -98,6 +99,7 @@ void apply_options(const Options *options, Unit *unit) {
   if (options->machine)
     unit->machine = options->machine;
   unit->require_offload |= options->require_offload;
+  unit->checks |= options->checks;
   unit->spans_nodes |= options->spans_nodes;
   EACH (size, options->fixed_sizes) {
     APPEND(unit->arena, unit->fixed_sizes, *size);

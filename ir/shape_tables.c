@@ -299,6 +299,7 @@ const Shape document_shape = SHAPE("acc2mnclProgram", SLOTS(
     SLOT(STRING, "tag", unit.tag), SLOT(MACHINE, "target", unit.machine),
     SLOT(BOOL, "require_offload", unit.require_offload),
     SLOT(BOOL, "spans_nodes", unit.spans_nodes),
+    SLOT(BOOL, "checks", unit.checks),
     SLOT(STRING, "last_pass", unit.last_pass, OPTIONAL), STRUCTS("flags", flags, flag),
     STRUCTS("sizes", unit.fixed_sizes, size), STRUCTS("remarks", unit.remarks, remark),
     STRUCTS("functions", unit.functions, function_use), STRUCTS("pieces", unit.pieces, piece)));

@@ -65,6 +65,7 @@ typedef struct {
   const Machine *machine;
   bool require_offload;
   bool spans_nodes; /* --mpi */
+  bool checks;      /* --check */
   LIST(FixedSize) fixed_sizes;
   const char *last_pass; /* NULL straight from the front end */
   LIST(Remark) remarks;
