@@ -59,13 +59,14 @@ static __attribute__((noinline)) uint32_t chip_peek(const void *space, unsigned 
   return value;
 }
 
-/* Waits for the core's own stores to the window. */
+/* Waits for the core's own stores to the window. The compiler must move no access across it. */
 static inline void chip_settle(void) {
-  void *token = (void *)MAILBOX_FIELD(chip_unit(), token);
-  chip_token++;
-  e_write(&e_emem_config, &chip_token, 0, 0, token, sizeof chip_token);
-  while (chip_peek(&e_emem_config, 0, token) != chip_token)
+  volatile uint32_t *token = (uint32_t *)(chip_window() + MAILBOX_FIELD(chip_unit(), token));
+  __asm__ volatile("" ::: "memory");
+  *token = ++chip_token;
+  while (*token != chip_token)
     continue;
+  __asm__ volatile("" ::: "memory");
 }
 
 static inline void chip_lock(void) {
