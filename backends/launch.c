@@ -1,6 +1,7 @@
 /* A kernel as the runtime sees it: its fixed description, and the values of one launch. */
 #include "backends/regions.h"
 
+#include "backends/check/check.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "runtime/include/acc2mncl_kernel.h"
@@ -116,6 +117,8 @@ void print_kernel_description(Printer *printer, const Kernel *kernel) {
   print_line(printer, ".operations = %ld,", count_operations(kernel->body));
   print_line(printer, ".run_box = %s_box,", description_name(printer, kernel));
   print_line(printer, ".schedule = &%s_schedule,", description_name(printer, kernel));
+  if (unit->checks)
+    print_line(printer, ".check = &%s,", kernel_check_name(arena, kernel));
   if (kernel->node_kernel)
     print_line(printer, ".node_kernel = &%s,", description_name(printer, kernel->node_kernel));
   if (has_device_code)

@@ -1,6 +1,7 @@
 /* Writes STEM_regions.c: the routines, each kernel's host function, and one function per region. */
 #include "backends/regions.h"
 
+#include "backends/check/check.h"
 #include "ir/library.h"
 #include "ir/process.h"
 #include "ir/type.h"
@@ -92,12 +93,16 @@ void emit_regions(Unit *unit, Output *output) {
   print_line(printer,
              "const acc2mncl_unit %s = {&acc2mncl_%s_target, \"%s\", .require_offload = %d};",
              unit_object_name(unit), target, unit->machine->name, unit->require_offload);
+  if (unit->checks)
+    print_check_start(printer);
   print_routine_globals(printer, unit);
   print_exported_routines(printer, unit);
   Regions regions = unit_regions(unit);
   EACH (region, regions) {
     EACH (kernel, (*region)->kernels) {
       print_box_function(printer, *kernel);
+      if (unit->checks)
+        print_kernel_check(printer, *kernel);
       print_kernel_description(printer, *kernel);
     }
     print_region_function(printer, *region);
