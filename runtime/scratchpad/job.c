@@ -156,7 +156,6 @@ static Use describe_use(const acc2mncl_operand *operand, const Location *locatio
   const char *start = location->buffer->start;
   use.grid.origin = location->origin - start;
   use.bytes = (Stretch){location->first - start, location->end - start};
-  use.is_undefined = location->buffer->is_undefined;
   for (int d = 0; d < operand->rank; d++)
     describe_dimension(&use, d, &operand->dimensions[d]);
   if (!use.is_irregular)

@@ -24,7 +24,6 @@ typedef struct {
   unsigned flags;
   acc2mncl_access access;
   bool is_irregular; /* only `bytes` then says what it touches */
-  bool is_undefined; /* its buffer holds nothing yet */
   Stretch bytes;     /* of the buffer */
   Box bounds;
   int axis[ACC2MNCL_MAX_RANK]; /* that each dimension follows, or -1 */

@@ -220,8 +220,8 @@ static bool needs_old_values(const Job *job, const Resident *resident) {
   EACH_USE(use, job) {
     if (use->grid.buffer != resident->grid.buffer)
       continue;
-    if (use->is_undefined || use->flags & ACC2MNCL_READ)
-      return !use->is_undefined;
+    if (use->flags & ACC2MNCL_READ)
+      return true;
     is_overwritten |=
         use->flags & ACC2MNCL_COVERED && box_contains(&use->bounds, &resident->extent);
   }

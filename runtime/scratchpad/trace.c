@@ -48,11 +48,6 @@ static void trace_chain(const TileTrace *trace, const Box *own, bool has_edges) 
 
 void trace_tile(const TileTrace *trace, const Box *own) {
   trace_chain(trace, own, true);
-  for (int index = 0; index < trace->arrays.count; index++) {
-    const Use *all = &trace->arrays.items[index].all;
-    if (all->is_undefined)
-      trace->cells[index].loaded = empty_box(all->grid.rank);
-  }
 }
 
 Box widest_cells(const TileTrace *trace, int array, const Box *shape) {

@@ -101,7 +101,7 @@ static Mirror *use_mirror(Buffer *buffer) {
   DL_APPEND(mirrors, mirror);
   mirror->last_use = use_number;
   if (!is_placed(mirror) && find_room(&mirror->leases[mirror->current], lease_bytes(buffer)))
-    mirror->newer_on_host = (Stretch){0, buffer->is_undefined ? 0 : (long)buffer->bytes};
+    mirror->newer_on_host = (Stretch){0, (long)buffer->bytes};
   Stretch newer = mirror->newer_on_host;
   if (is_placed(mirror) && !is_empty(newer))
     board.calls->write(offset_of(mirror, mirror->current) + newer.first,
