@@ -32,7 +32,7 @@ static bool try_sweep(const Job *job, const StreamPlan *stream) {
 
 const char *scratchpad_run(const Launch *launch) {
   if (launch->call->breaks_assumption)
-    return "its subscripts leave the rows that they seemed to stay in";
+    return "its subscripts or row pointers are less regular than the device's code needs";
   Job *job = create_job(launch);
   if (job->code->program != board.program) {
     empty_queue();

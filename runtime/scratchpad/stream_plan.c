@@ -41,8 +41,7 @@ static double array_bytes(const StreamPlan *plan, int array, const Box *shape) {
   return tile_bytes_at_most(&all->grid, &cells, pairing_of(all));
 }
 
-/* The first job of a chain runs on about the widest array's cells and the last on the tile's own.
- */
+/* A chain's first job runs on about the widest array's cells, and its last on the tile's own. */
 static double operations_of(const StreamPlan *plan, const Box *shape) {
   const TileTrace *trace = &plan->trace;
   double operations = 0, overlap = 1;
@@ -103,7 +102,6 @@ static bool choose_tiles(StreamPlan *plan, Stretch room) {
     if (plan->is_overlapped)
       memcpy(plan->parts, parts, sizeof parts);
   }
-
   return !isinf(plan->cycles);
 }
 
@@ -146,8 +144,7 @@ static bool can_chain(const TileTrace *trace) {
   return true;
 }
 
-/* If the whole space loads nothing of an array, no tile does. A tile of one job also loads the
-   cells that it stores back but may not write. */
+/* If the whole space loads nothing of an array, no tile does. */
 static void find_loads(StreamPlan *plan) {
   trace_tile(&plan->trace, &plan->space);
   for (int array = 0; array < plan->trace.arrays.count; array++)
