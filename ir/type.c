@@ -121,3 +121,12 @@ long type_size(const Type *type) {
 const Type *decayed(Arena *arena, const Type *type) {
   return type->kind == TYPE_ARRAY ? pointer_type(arena, type->array.element) : type;
 }
+
+bool holds_pointers(const Type *type) {
+  type = innermost_type(type);
+  if (is_record(type))
+    EACH (field, type->record.fields)
+      if (holds_pointers(field->type))
+        return true;
+  return type->kind == TYPE_POINTER;
+}

@@ -17,6 +17,8 @@ bool is_arithmetic(const Type *type);
 bool is_record(const Type *type);
 /* A pointer or an array. */
 bool is_indexable(const Type *type);
+/* Is a pointer, or has one among its elements or members. */
+bool holds_pointers(const Type *type);
 bool same_type(const Type *first, const Type *second);
 
 /* For an array, a pointer to its first element; any other type as it is. */

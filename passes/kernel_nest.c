@@ -44,3 +44,16 @@ Stmt *new_launch(Arena *arena, Kernel *kernel) {
 const char *dimension_name(int dimension, int rank) {
   return dimension == rank - 1 ? "column" : dimension == rank - 2 ? "row" : "plane";
 }
+
+Kernel *kernel_like(Arena *arena, const Kernel *model, const char *name, Stmt *body) {
+  Kernel *kernel = NEW(arena, Kernel, .name = name, body->at, .body = body,
+                       .is_speculative = model->is_speculative);
+  EACH (axis, model->axes) {
+    Axis copy = *axis;
+    copy.range.first = copy_expr(arena, axis->range.first);
+    copy.range.last = copy_expr(arena, axis->range.last);
+    copy.range.step = copy_expr(arena, axis->range.step);
+    APPEND(arena, kernel->axes, copy);
+  }
+  return kernel;
+}

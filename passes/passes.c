@@ -4,6 +4,7 @@
 #include "passes/interchange.h"
 #include "passes/placement.h"
 #include "passes/steps.h"
+#include "passes/unused_results.h"
 
 #include <string.h>
 
@@ -18,6 +19,7 @@ static const struct {
     {"privatise", privatise_scalars},
     {"parallelise", parallelise_loops},
     {"outline", outline_kernels},
+    {"unused-results", skip_unused_results},
     {"summarise", summarise_kernels},
     {"interchange", interchange_axes},
     {"divide", divide_data},

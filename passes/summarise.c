@@ -191,19 +191,6 @@ static void summarise(const Summariser *summariser, Kernel *kernel, Stmts *contr
   APPEND(arena, summariser->region->kernels, kernel);
 }
 
-static Kernel *part_of(Arena *arena, const Kernel *whole, Stmt *body, int number) {
-  Kernel *part = NEW(arena, Kernel, .name = format(arena, "%s_%d", whole->name, number), body->at,
-                     .body = body);
-  EACH (axis, whole->axes) {
-    Axis copy = *axis;
-    copy.range.first = copy_expr(arena, axis->range.first);
-    copy.range.last = copy_expr(arena, axis->range.last);
-    copy.range.step = copy_expr(arena, axis->range.step);
-    APPEND(arena, part->axes, copy);
-  }
-  return part;
-}
-
 static void summarise_launch(Stmt **slot, void *context) {
   const Summariser *summariser = context;
   Arena *arena = summariser->unit->arena;
@@ -214,7 +201,9 @@ static void summarise_launch(Stmt **slot, void *context) {
   for (int index = 0; index < bodies.count; index++) {
     Stmt *launch = bodies.count == 1
                        ? *slot
-                       : new_launch(arena, part_of(arena, whole, bodies.items[index], index));
+                       : new_launch(arena, kernel_like(arena, whole,
+                                                       format(arena, "%s_%d", whole->name, index),
+                                                       bodies.items[index]));
     summarise(summariser, launch->kernel, &control);
     APPEND(arena, control, launch);
   }

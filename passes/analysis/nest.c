@@ -271,15 +271,6 @@ static const Symbol *root_of(const Expr *address) {
   }
 }
 
-static bool holds_pointers(const Type *type) {
-  type = innermost_type(type);
-  if (is_record(type))
-    EACH (field, type->record.fields)
-      if (holds_pointers(field->type))
-        return true;
-  return type->kind == TYPE_POINTER;
-}
-
 /* A local, a constant table, or a record passed by value. */
 static bool is_private(const Nest *nest, const Expr *lvalue) {
   const Symbol *holder = holder_of(lvalue), *root = holder ? holder : root_of(lvalue);

@@ -82,11 +82,16 @@ static Term term_product(const Term *left, const Term *right) {
   return term;
 }
 
+static bool is_too_large_a_product(Polynomial left, Polynomial right) {
+  return left.count && right.count &&
+         (left.count * right.count > MAX_PRODUCT_TERMS ||
+          left.items[0].degree + right.items[0].degree > MAX_DEGREE);
+}
+
 Polynomial product(Algebra *algebra, Polynomial left, Polynomial right) {
   if (!left.count || !right.count)
     return (Polynomial){0};
-  if (left.count * right.count > MAX_PRODUCT_TERMS ||
-      left.items[0].degree + right.items[0].degree > MAX_DEGREE)
+  if (is_too_large_a_product(left, right))
     return atom_polynomial(algebra, new_binary(algebra->arena, OP_MULTIPLY,
                                                polynomial_expr(algebra, left, true),
                                                polynomial_expr(algebra, right, true)));
@@ -173,6 +178,8 @@ Polynomial polynomial_of(Algebra *algebra, const Expr *expr) {
   if (shifts)
     return scaled(algebra, left, 1L << value);
   Polynomial right = polynomial_of(algebra, expr->binary.right);
+  if (op == OP_MULTIPLY && is_too_large_a_product(left, right))
+    return atom_polynomial(algebra, expr);
   return op == OP_MULTIPLY ? product(algebra, left, right)
                            : add_scaled(algebra, left, op == OP_ADD ? 1 : -1, right);
 }
