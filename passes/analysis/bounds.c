@@ -295,6 +295,7 @@ bool case_bounds(Nest *nest, const Case *arm, int depth, Interval *bounds) {
 
 bool invariant_bounds(Nest *nest, Polynomial value, Context context, Interval *bounds) {
   Cases cases = cases_of(nest, value, context);
+  *bounds = (Interval){0};
   EACH (arm, cases) {
     Interval own;
     if (!case_bounds(nest, arm, 0, &own))

@@ -122,8 +122,9 @@ static Strings roomy_constraints(Problem *problem, int loop_constraints, const D
   Strings constraints = {0};
   for (int index = 0; index < loop_constraints; index++)
     APPEND(algebra->arena, constraints, problem->constraints.items[index]);
-  for (char side = 'a'; side <= 'b'; side++) {
-    const Access *access = side == 'a' ? pair->store : pair->other;
+  for (int is_other = 0; is_other < 2; is_other++) {
+    char side = is_other ? 'b' : 'a';
+    const Access *access = is_other ? pair->other : pair->store;
     for (const Loop *loop = access->context.loop; loop; loop = loop->outer) {
       Polynomial span = difference(algebra, loop->bounds.high, loop->bounds.low);
       long fixed;
