@@ -1,23 +1,31 @@
 /* Measures the machine on all cores: bytes a second through memory, then double flops a second. */
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { CELLS = 1 << 25, ROUNDS = 5, CHAINS = 96, TRIPS = 1 << 23 };
 
+static double seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 /* A stored line is first loaded, so the triad moves four doubles a cell. */
 static double triad(double *restrict a, const double *restrict b, const double *restrict c) {
-  double start = omp_get_wtime();
+  double start = seconds();
 #pragma omp parallel for simd
   for (long i = 0; i < CELLS; i++)
     a[i] = b[i] + 3 * c[i];
-  return 4.0 * sizeof(double) * CELLS / (omp_get_wtime() - start);
+  return 4.0 * sizeof(double) * CELLS / (seconds() - start);
 }
 
 static double multiply_adds(double *result) {
-  double start = omp_get_wtime(), total = 0, factor = *result;
-#pragma omp parallel reduction(+ : total)
+  double start = seconds(), total = 0, factor = *result;
+  int threads = 0;
+#pragma omp parallel reduction(+ : total, threads)
   {
+    threads++;
     double chains[CHAINS];
     for (int i = 0; i < CHAINS; i++)
       chains[i] = i;
@@ -31,7 +39,7 @@ static double multiply_adds(double *result) {
       total += chains[i];
   }
   *result = 1 / total;
-  return 2.0 * CHAINS * TRIPS * omp_get_max_threads() / (omp_get_wtime() - start);
+  return 2.0 * CHAINS * TRIPS * threads / (seconds() - start);
 }
 
 int main(void) {

@@ -40,16 +40,9 @@ static bool has_unused_results(Arena *arena, const Stmt *loop, Slots steps, int 
 }
 
 static Kernel *twin_without_results(Arena *arena, const Kernel *kernel) {
-  Kernel *twin =
-      NEW(arena, Kernel, .name = format(arena, "%s_early", kernel->name), kernel->at,
-          .body = copy_stmt(arena, kernel->body), .is_speculative = kernel->is_speculative);
-  EACH (axis, kernel->axes) {
-    Axis copy = *axis;
-    copy.range.first = copy_expr(arena, axis->range.first);
-    copy.range.last = copy_expr(arena, axis->range.last);
-    copy.range.step = copy_expr(arena, axis->range.step);
-    APPEND(arena, twin->axes, copy);
-  }
+  Kernel *twin = kernel_like(arena, kernel, format(arena, "%s_early", kernel->name),
+                             copy_stmt(arena, kernel->body));
+  twin->is_speculative = kernel->is_speculative;
   EACH (result, kernel->results) {
     Symbol *own = twin_of(arena, result->symbol);
     rename_symbol(arena, &twin->body, result->symbol, own);

@@ -20,7 +20,7 @@ typedef struct {
   const FastPlan *plan;
   Extent rows, columns;
   const char *lanes, *vector, *lane;
-  Strings panels;
+  const char **panels; /* their names */
 } Block;
 
 static Extent declare_extent(const BoxFunction *function, const Sweep *sweep, const char *size,
@@ -147,7 +147,7 @@ static void bind_panel(const Block *block, const Panel *panel) {
   Printer *printer = block->printer;
   bind_name(printer, panel->cell,
             format(block->arena, "%s[(long)%s - %s][%s]",
-                   block->panels.items[panel - block->plan->panels.items],
+                   block->panels[panel - block->plan->panels.items],
                    symbol_name(printer, panel->loop->counter),
                    operand_text(printer, panel->loop->first, OP_SUBTRACT), block->columns.index));
 }
@@ -189,7 +189,7 @@ static void allocate_panels(Block *block, BoxFunction *function) {
   EACH (panel, block->plan->panels) {
     const char *name = fresh_name(printer, "%s_panel",
                                   operand_of(block->plan, access_of(panel->source))->pointer->name);
-    APPEND(block->arena, block->panels, name);
+    block->panels[panel - block->plan->panels.items] = name;
     print_line(printer, "%s = acc2mncl_panel(1L + %s - %s, sizeof *%s);",
                declaration_text(printer, panel->cell->type,
                                 format(block->arena, "(*%s)[%s]", name, block->columns.size)),
@@ -236,6 +236,7 @@ void print_blocks(BoxFunction *function, const FastPlan *plan) {
   Printer *printer = function->printer;
   remark_on_blocks(plan);
   Block block = {.printer = printer, .arena = printer_arena(printer), .plan = plan};
+  block.panels = arena_allocate(block.arena, (plan->panels.count + 1) * sizeof *block.panels);
   block.rows = declare_extent(function, &plan->rows, "ROWS", "row");
   block.columns = declare_extent(function, &plan->lanes, "COLUMNS", "column");
   block.lanes = fresh_name(printer, "LANES");

@@ -142,6 +142,8 @@ void acc_memcpy_d2d(void *to_host, void *from_host, size_t bytes, int to_number,
   acc_memcpy_device(acc_deviceptr(to_host), acc_deviceptr(from_host), bytes);
 }
 
+typedef void *Address;
+
 /* A function's `_async` twin takes a queue as well, and does the same at once. */
 #define UNPACK(...) __VA_ARGS__
 #define ASYNC_TWIN(name, parameters, arguments)                                                    \
@@ -150,7 +152,7 @@ void acc_memcpy_d2d(void *to_host, void *from_host, size_t bytes, int to_number,
     name arguments;                                                                                \
   }
 #define ENTERS(name, action)                                                                       \
-  void *name(void *host, size_t bytes) {                                                           \
+  Address name(void *host, size_t bytes) {                                                         \
     run_clause(ACC2MNCL_ENTER, action, "the data of " #name, host, NULL, bytes);                   \
     return find_device_address(host, false);                                                       \
   }

@@ -3,10 +3,10 @@
  */
 #include "runtime/core/memory.h"
 
+#include "runtime/core/openmp.h"
 #include "runtime/core/services.h"
 #include "runtime/layout/box.h"
 
-#include <omp.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

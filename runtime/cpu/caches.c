@@ -1,8 +1,8 @@
 #include "runtime/cpu/caches.h"
 
+#include "runtime/core/openmp.h"
 #include "runtime/core/services.h"
 
-#include <omp.h>
 #include <stdlib.h>
 #include <unistd.h>
 

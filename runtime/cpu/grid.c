@@ -92,8 +92,8 @@ static Course course_from_lie(const Launch *launch, int index, int direction, Li
   const acc2mncl_call *call = launch->call;
   const acc2mncl_operand *operand = &call->operands[index];
   const Location *location = &launch->locations[index];
-  const acc2mncl_dimension *only = operand->rank == 1 ? operand->dimensions : NULL;
-  if (direction == 0 && only && only->axis >= 0 && only->stride > 0 &&
+  const acc2mncl_dimension *only = operand->dimensions;
+  if (direction == 0 && operand->rank == 1 && only->axis >= 0 && only->stride > 0 &&
       lie.stride % only->stride == 0 && location->end - location->first > 2 * lie.stride)
     return course_along(&call->box, only->axis, lie.stride / only->stride);
   for (int d = 0; d < operand->rank; d++)

@@ -2,6 +2,7 @@
    see that copy, so launches wait in a queue until it asks, and then run as chains. */
 #include "runtime/core/footprint.h"
 #include "runtime/core/messages.h"
+#include "runtime/core/openmp.h"
 #include "runtime/core/services.h"
 #include "runtime/cpu/caches.h"
 #include "runtime/cpu/chain.h"
@@ -9,7 +10,6 @@
 #include "runtime/cpu/threads.h"
 #include "runtime/layout/cpu_machine.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
 enum {

@@ -3,9 +3,9 @@
 
 #include "runtime/core/footprint.h"
 #include "runtime/core/memory.h"
+#include "runtime/core/openmp.h"
 #include "runtime/core/services.h"
 
-#include <omp.h>
 #include <stdint.h>
 #include <stdlib.h>
 
