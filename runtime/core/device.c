@@ -1,6 +1,7 @@
 /* Opens the target, and keeps it told of what the host does to global memory. */
 #include "runtime/core/device.h"
 
+#include "runtime/check/hooks.h"
 #include "runtime/core/memory.h"
 #include "runtime/core/statistics.h"
 #include "runtime/cpu/threads.h"
@@ -113,6 +114,8 @@ void remove_buffer_user(Buffer *buffer) {
     return;
   if (device.target)
     device.target->release(buffer);
+  if (is_checking)
+    check_release(buffer);
   if (!buffer->is_borrowed) {
     remove_interval(&allocations, &allocation->addresses);
     device.used_bytes -= buffer->bytes;
@@ -143,6 +146,8 @@ void visit_buffers(Interval addresses, void (*visit)(Buffer *buffer, void *conte
 void claim_bytes(Buffer *buffer, const char *first, size_t bytes, Intent intent) {
   if (device.target && bytes)
     device.target->yield(buffer, first - buffer->start, bytes, intent);
+  if (is_checking)
+    check_claim(buffer, first, bytes, intent);
   if (intent != INTENT_READ)
     buffer->is_undefined = false;
 }

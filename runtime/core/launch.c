@@ -1,5 +1,6 @@
 /* A launch: finds each pointer's data on the device, checks what the compiler could not prove, and
    has the target run the kernel or else runs it on the host. */
+#include "runtime/check/hooks.h"
 #include "runtime/core/footprint.h"
 #include "runtime/core/scope.h"
 #include "runtime/core/statistics.h"
@@ -181,6 +182,13 @@ static void note_stores(const Launch *launch) {
       launch->locations[o].buffer->is_undefined = false;
 }
 
+static bool rehearse(const Launch *launch, const Pointer *pointers) {
+  Buffer *buffers[launch->call->kernel->parameter_count + 1];
+  for (int p = 0; p < launch->call->kernel->parameter_count; p++)
+    buffers[p] = pointers[p].translation.buffer;
+  return rehearse_launch(launch, buffers);
+}
+
 static void run_call(acc2mncl_scope *scope, acc2mncl_call *call, void *const *partials) {
   const acc2mncl_kernel *kernel = call->kernel;
   Pointer pointers[kernel->parameter_count + 1];
@@ -198,12 +206,15 @@ static void run_call(acc2mncl_scope *scope, acc2mncl_call *call, void *const *pa
     return;
   }
   DeviceCounts before = device_counts;
-  bool is_offloaded = offer_to_target(scope, &launch, stranded);
+  bool is_offloaded =
+      (is_checking && rehearse(&launch, pointers)) || offer_to_target(scope, &launch, stranded);
   count_launch(kernel, is_offloaded, before);
   trace((Site){kernel->file, kernel->line}, "%s launched on %s%s", kernel->name,
         is_offloaded ? device.machine->name : "the host", call->box.in_order ? ", in order" : "");
   if (!is_offloaded)
     fall_back(scope, &launch);
+  if (is_checking)
+    compare_with_rehearsal(&launch);
   note_stores(&launch);
   for (int p = 0; p < kernel->parameter_count; p++)
     if (pointers[p].is_borrowed)

@@ -1,6 +1,8 @@
 /* Mappings by address range, and the attached pointers within them. */
 #include "runtime/core/present.h"
 
+#include "runtime/check/hooks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +28,8 @@ Mapping *add_mapping(const char *name, uintptr_t base, Interval host, Buffer *bu
   add_interval(&mappings, &mapping->host);
   if (base < host.first || base >= host.end)
     HASH_ADD(hh, mappings_by_base, base, sizeof base, mapping);
+  if (is_checking)
+    check_new_mapping(mapping);
   return mapping;
 }
 
@@ -36,6 +40,8 @@ static void forget_attachment(void *member, void *context) {
 }
 
 void remove_mapping(Mapping *mapping) {
+  if (is_checking)
+    check_end_of_mapping(mapping);
   visit_overlaps(&attachments, mapping->host, forget_attachment, NULL);
   remove_interval(&mappings, &mapping->host);
   if (mapping->hh.tbl)
@@ -145,6 +151,8 @@ void copy_to_device(const Mapping *mapping, Interval host) {
   write_device(mapping->buffer, device_address(mapping, host.first), (void *)host.first,
                interval_bytes(host));
   visit_overlaps(&attachments, host, restore_device_value, (void *)mapping);
+  if (is_checking)
+    check_copy(mapping, host, false);
 }
 
 static void save_host_value(void *member, void *context) {
@@ -164,6 +172,8 @@ void copy_to_host(const Mapping *mapping, Interval host) {
   read_device(mapping->buffer, device_address(mapping, host.first), (void *)host.first,
               interval_bytes(host));
   visit_overlaps(&attachments, host, restore_host_value, NULL);
+  if (is_checking)
+    check_copy(mapping, host, true);
 }
 
 static Interval pointer_at(uintptr_t holder) {

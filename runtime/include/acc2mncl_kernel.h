@@ -109,6 +109,7 @@ typedef struct acc2mncl_kernel {
   const void *device; /* the target's own description, or null if the host must run it */
   const acc2mncl_schedule *schedule;
   const struct acc2mncl_kernel *node_kernel; /* with --mpi: the same for a node's blocks, or null */
+  const struct acc2mncl_check *check;        /* with --check */
 } acc2mncl_kernel;
 
 enum { ACC2MNCL_WHOLE = -1, ACC2MNCL_IRREGULAR = -2 };
