@@ -142,15 +142,16 @@ static void begin_host_data(FortranFile *file, const Directive *directive) {
   declare_interfaces(file, NULL);
   declare_device_pointers(file, directive);
   begin_scope(file, directive);
-  const char *associations = point_to_device(file, directive);
+  point_to_device(file, directive);
   fortran_statement(file, "call acc2mncl_end()");
-  fortran_statement(file, "associate (%s)", associations);
+  open_construct(file, "block");
+  rename_device_pointers(file, directive);
 }
 
 static void end_construct(FortranFile *file, const Directive *directive) {
   if (directive->kind == DIRECTIVE_HOST_DATA) {
     file->indent += INDENT;
-    fortran_statement(file, "end associate");
+    fortran_statement(file, "end block");
   } else {
     open_block(file);
     fortran_statement(file, "call acc2mncl_end()");

@@ -18,9 +18,10 @@ PRINTF_LIKE(2) void fortran_statement(FortranFile *file, const char *pattern, ..
 /* An expression that describes the object to the runtime. `symbol` is NULL for a component. */
 const char *fortran_view(Arena *arena, const char *text, const Type *type, const Symbol *symbol);
 void note_fortran_clauses(FortranFile *file, const Directive *directive);
-/* The two parts of host_data's block: pointers, then their association with device memory. */
+/* host_data has two blocks. The outer points pointers of ours at the device's copies, and the inner
+   gives them the variables' names. */
 void declare_device_pointers(FortranFile *file, const Directive *directive);
-/* Returns the list of an `associate` that gives the pointers their variables' names. */
-const char *point_to_device(FortranFile *file, const Directive *directive);
+void point_to_device(FortranFile *file, const Directive *directive);
+void rename_device_pointers(FortranFile *file, const Directive *directive);
 
 #endif

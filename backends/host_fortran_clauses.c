@@ -125,24 +125,35 @@ static const char *pointer_name(Arena *arena, const Item *item) {
   return format(arena, "acc2mncl_on_%.50s", item_symbol(item)->name);
 }
 
-void declare_device_pointers(FortranFile *file, const Directive *directive) {
+static void declare_pointer(FortranFile *file, const Item *item, const char *name) {
   Arena *arena = file->arena;
-  EACH (clause, directive->clauses)
-    EACH (item, clause->items) {
-      Strings colons = {0};
-      while (colons.count < rank_of(item->type))
-        APPEND(arena, colons, ":");
-      fortran_statement(
-          file, "%s, pointer%s :: %s", fortran_type(arena, element_of(item->type)),
-          colons.count ? format(arena, ", contiguous, dimension(%s)", join(arena, colons, ", "))
-                       : "",
-          pointer_name(arena, item));
-    }
+  Strings colons = {0};
+  while (colons.count < rank_of(item->type))
+    APPEND(arena, colons, ":");
+  fortran_statement(
+      file, "%s, pointer%s :: %s", fortran_type(arena, element_of(item->type)),
+      colons.count ? format(arena, ", contiguous, dimension(%s)", join(arena, colons, ", ")) : "",
+      name);
 }
 
-const char *point_to_device(FortranFile *file, const Directive *directive) {
+void declare_device_pointers(FortranFile *file, const Directive *directive) {
+  EACH (clause, directive->clauses)
+    EACH (item, clause->items)
+      declare_pointer(file, item, pointer_name(file->arena, item));
+}
+
+void rename_device_pointers(FortranFile *file, const Directive *directive) {
+  EACH (clause, directive->clauses)
+    EACH (item, clause->items)
+      declare_pointer(file, item, item_symbol(item)->name);
+  EACH (clause, directive->clauses)
+    EACH (item, clause->items)
+      fortran_statement(file, "%s => %s", item_symbol(item)->name, pointer_name(file->arena, item));
+}
+
+void point_to_device(FortranFile *file, const Directive *directive) {
   Arena *arena = file->arena;
-  Strings associations = {0};
+
   EACH (clause, directive->clauses)
     EACH (item, clause->items) {
       const Symbol *symbol = item_symbol(item);
@@ -158,7 +169,5 @@ const char *point_to_device(FortranFile *file, const Directive *directive) {
                             : "");
       if (origins.count)
         fortran_statement(file, "%s(%s) => %s", pointer, join(arena, origins, ", "), pointer);
-      APPEND(arena, associations, format(arena, "%s => %s", name, pointer));
     }
-  return join(arena, associations, ", ");
 }

@@ -243,6 +243,12 @@ static bool is_users(const Entity *entity) {
 Value *lower_call(Lowering *lowering, const Node *callee, Nodes arguments) {
   const Entity *entity = find_entity(lowering->scope, callee->text);
   const char *name = entity ? entity->original : callee->text;
+  if (strcmp(name, "abort") == 0 && !arguments.count &&
+      !(entity && definition_of(lowering, entity))) {
+    Expr *call = call_function(lowering, name, basic_type(TYPE_VOID), (Exprs){0});
+    emit(lowering, new_expr_stmt(lowering->arena, call));
+    return NULL;
+  }
   if (!entity || !is_users(entity)) {
     Value *value = lower_intrinsic(lowering, name, arguments);
     if (!value)

@@ -43,7 +43,8 @@ static Value *try_lowering(Lowering *lowering, const Node *node) {
   Lowering inner = *lowering;
   Stmts statements = {0};
   inner.output = &statements;
-  inner.used = inner.borrowed = (Values){0};
+  inner.used = (Values){0};
+  inner.trusted = (Symbols){0};
   Trial trial = {&inner, .node = node};
   return try_to(&inner.attempt, run_trial, &trial) && !statements.count ? trial.value : NULL;
 }

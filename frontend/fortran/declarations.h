@@ -101,7 +101,7 @@ void write_dump(Arena *arena, const Scope *scope, bool (*wants)(const char *name
                 void *context, Strings *lines);
 
 /* Gives each procedure of the source its scope, if the dump has one. */
-void attach_scopes(Source *source, const Scope *root);
+void attach_scopes(Arena *arena, Source *source, const Scope *root);
 /* The innermost scope of a marked statement; for others, the procedure's. */
 Scope *statement_scope(const Statement *statement);
 /* The first executable statement, or `contains`. */
@@ -109,6 +109,7 @@ const Statement *first_executable(const Procedure *procedure);
 
 Entity *find_own_entity(const Scope *scope, const char *name);
 Entity *find_entity(const Scope *scope, const char *name);
+Entity *find_derived_type(Arena *arena, const Scope *scope, const char *name);
 /* By its name before renaming, which is how the dump refers to it. `attribute` must be set. */
 Entity *find_original(const Scope *scope, const char *original, const char *attribute);
 /* The procedure that a generic name, an operator or a binding lists under this name. */

@@ -1,7 +1,6 @@
 /* Literals and operators. C's conversions between numbers are Fortran's, so they need no node. */
 #include "frontend/fortran/lower.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -217,12 +216,6 @@ static Value *lower_operation(Lowering *lowering, const Node *node) {
   return map_elements(lowering, operands, op == OP_NONE ? exponentiate : operate, &op);
 }
 
-static Entity *find_type(Lowering *lowering, const char *name) {
-  char *capitalised = format(lowering->arena, "%s", name);
-  *capitalised = (char)toupper((unsigned char)*name);
-  return find_entity(lowering->scope, capitalised);
-}
-
 static Value *lower_application(Lowering *lowering, const Node *node) {
   const Node *base = node->base;
   if (base->kind == NODE_COMPONENT) {
@@ -240,7 +233,7 @@ static Value *lower_application(Lowering *lowering, const Node *node) {
       REFUSE(lowering, "a polymorphic array cannot be used on the device");
     return is_opaque(array) ? array : select_elements(lowering, array, node->operands);
   }
-  Entity *type = find_type(lowering, base->text);
+  Entity *type = find_derived_type(lowering->arena, lowering->scope, base->text);
   if (type && (!entity || entity->specifics.count < 2))
     return lower_structure(lowering, type, node->operands, false);
   Value *result = lower_call(lowering, base, node->operands);

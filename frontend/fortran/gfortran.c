@@ -191,8 +191,7 @@ static Command run_dump(const Gfortran *gfortran, const char *text) {
 /* These need the names of a block around them, which only a mark can tie to the dump. */
 static bool needs_mark(const Statement *statement) {
   if (statement->role == ROLE_DIRECTIVE)
-    return !statement->parsed.is_end && !is_directive(statement, DIRECTIVE_DECLARE) &&
-           !is_directive(statement, DIRECTIVE_ROUTINE);
+    return !statement->parsed.is_end && !is_declarative(statement);
   const char *text = statement->text;
   return changes_allocation(statement) ||
          (statement->role == ROLE_ACTION && !assignment_sign(text) &&

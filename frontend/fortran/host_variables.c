@@ -92,11 +92,11 @@ static Value *new_host_value(Lowering *lowering, const Entity *root, const Entit
   return value;
 }
 
-static Value *remember(Lowering *lowering, Values *list, Value *value) {
-  EACH (known, *list)
+static Value *note_use(Lowering *lowering, Value *value) {
+  EACH (known, lowering->used)
     if (*known == value)
       return value;
-  APPEND(lowering->arena, *list, value);
+  APPEND(lowering->arena, lowering->used, value);
   return value;
 }
 
@@ -158,7 +158,7 @@ static Value *borrowed_variable(Lowering *lowering, const Entity *entity) {
   EACH (known, lowering->file->host_values)
     if ((*known)->host_entity == (*known)->host_root && same_entity((*known)->host_root, entity) &&
         (*known)->host_symbol->host_text)
-      return remember(lowering, &lowering->borrowed, *known);
+      return *known;
   Library *library = &lowering->file->library;
   if (is_private(library, entity) && !has_accessor(library, entity))
     REFUSE(lowering,
@@ -167,14 +167,20 @@ static Value *borrowed_variable(Lowering *lowering, const Entity *entity) {
            entity->original, entity->module);
   const char *alias = format(lowering->arena, "acc2mncl_%.40s_%d", entity->original,
                              lowering->file->host_values.count);
-  return remember(lowering, &lowering->borrowed,
-                  new_host_value(lowering, entity, entity, entity->original, alias));
+  return new_host_value(lowering, entity, entity, entity->original, alias);
+}
+
+/* Host code cannot ask an absent argument for its bounds, but it can ask a null pointer. */
+static const char *host_name(Lowering *lowering, const Entity *entity) {
+  bool needs_alias = has_attribute(entity, "OPTIONAL") && is_indirect(entity) &&
+                     !entity->is_polymorphic && !is_opaque(typed_value(lowering, entity));
+  return needs_alias ? format(lowering->arena, "acc2mncl_%.50s_0", entity->name) : entity->name;
 }
 
 Value *host_variable(Lowering *lowering, Entity *entity) {
   Entity *visible = visible_entity(lowering, entity);
   if (!visible && entity->module)
-    return remember(lowering, &lowering->used, borrowed_variable(lowering, entity));
+    return note_use(lowering, borrowed_variable(lowering, entity));
   if (!visible && has_attribute(entity, "IN-COMMON"))
     return common_variable(lowering, entity);
   if (!visible)
@@ -183,8 +189,9 @@ Value *host_variable(Lowering *lowering, Entity *entity) {
     REFUSE(lowering, "the scalar '%s' is in an equivalence, which the device does not support",
            visible->name);
   if (!visible->host_value)
-    visible->host_value = new_host_value(lowering, visible, visible, visible->name, visible->name);
-  return remember(lowering, &lowering->used, visible->host_value);
+    visible->host_value =
+        new_host_value(lowering, visible, visible, visible->name, host_name(lowering, visible));
+  return note_use(lowering, visible->host_value);
 }
 
 Value *host_component(Lowering *lowering, const Value *record, const Entity *component) {
@@ -192,26 +199,18 @@ Value *host_component(Lowering *lowering, const Value *record, const Entity *com
   const char *text = format(arena, "%s%%%s", record->host_text, component->name);
   EACH (known, lowering->file->host_values)
     if ((*known)->host_root == record->host_root && strcmp((*known)->host_text, text) == 0)
-      return remember(lowering, &lowering->used, *known);
+      return note_use(lowering, *known);
   const char *name = format(arena, "%s_%s", record->host_entity->name, component->name);
-  return remember(lowering, &lowering->used,
-                  new_host_value(lowering, record->host_root, component, name, text));
+  return note_use(lowering, new_host_value(lowering, record->host_root, component, name, text));
 }
 
-static bool is_unchanged(const Lowering *lowering, const Symbol *symbol) {
-  if (symbol->storage != STORAGE_HOST || !is_arithmetic(symbol->type) || symbol->host_text)
+/* Taken on trust, until lower_region_body has seen what the region assigns. */
+static bool is_unchanged(Lowering *lowering, Symbol *symbol) {
+  if (symbol->storage != STORAGE_HOST || !is_arithmetic(symbol->type) || symbol->host_text ||
+      contains_symbol(lowering->assigned, symbol))
     return false;
-  const Body *region = lowering->body;
-  while (region && region->caller)
-    region = region->caller;
-  /* A routine can change what its module or its host declares, without being passed it. */
-  const Entity *entity = find_entity(lowering->host_scope, symbol->name);
-  bool is_shared = entity && (entity->module || has_attribute(entity, "IN-COMMON"));
-  for (const Body *body = lowering->body; body != region; body = body->caller)
-    if ((is_shared || body->routine->parent) && assigns_name(body->actions, symbol->name))
-      return false;
-  return !region || !(assigns_name(region->actions, symbol->name) ||
-                      passes_name(region->actions, symbol->name));
+  add_symbol(lowering->arena, &lowering->trusted, symbol);
+  return true;
 }
 
 const char *invariant_text(Lowering *lowering, const Expr *expr) {
@@ -230,7 +229,14 @@ const char *invariant_text(Lowering *lowering, const Expr *expr) {
 
 Expr *host_inquiry(Lowering *lowering, const Value *value, const char *question) {
   Arena *arena = lowering->arena;
-  return host_number(
-      lowering, format(arena, "%s_is_%s", value->host_entity->name, question),
-      format(arena, "acc2mncl_merge(1_8, 0_8, acc2mncl_is_%s(%s))", question, value->host_text));
+  const Entity *entity = value->host_entity;
+  const char *text = value->host_text;
+  bool is_pointer_alias = entity == value->host_root && value->host_symbol->host_text &&
+                          (!entity->module || is_private(&lowering->file->library, entity));
+  if (strcmp(question, "present") == 0)
+    text = entity->name;
+  else if (is_pointer_alias)
+    question = "associated";
+  return host_number(lowering, format(arena, "%s_is_%s", value->host_entity->name, question),
+                     format(arena, "acc2mncl_merge(1_8, 0_8, acc2mncl_is_%s(%s))", question, text));
 }

@@ -27,9 +27,7 @@ typedef struct {
 
 static bool find_store(Expr **slot, void *context) {
   StoreSearch *search = context;
-  const Expr *expr = *slot, *stored = stored_lvalue(expr);
-  if (expr->kind == EXPR_UNARY && expr->unary.op == OP_ADDRESS)
-    stored = expr->unary.operand;
+  const Expr *stored = changed_object(*slot);
   const Symbol *root = stored ? root_symbol(stored) : NULL;
   bool is_other_part = root && !is_integer(stored->type) && !is_record(stored->type) &&
                        is_record(innermost_type(root->type));
@@ -105,8 +103,10 @@ static Symbol *own_counter(Lowering *lowering, const char *name) {
 static bool can_own_counter(Lowering *lowering, const char *name, bool is_directed) {
   const Entity *entity = resolve_name(lowering, name);
   const Procedure *routine = lowering->body->routine;
-  bool is_shared = routine && (has_attribute(entity, "DUMMY") || has_attribute(entity, "RESULT") ||
-                               !is_variable(entity));
+  const Directive *construct = lowering->statement->parsed.directive;
+  bool is_shared = routine ? has_attribute(entity, "DUMMY") || has_attribute(entity, "RESULT") ||
+                                 !is_variable(entity)
+                           : names_item(construct, name) && !find_clause(construct, CLAUSE_PRIVATE);
   return is_directed || !(is_shared || outlives_its_loops(lowering->body->actions, name));
 }
 

@@ -88,9 +88,11 @@ typedef struct {
   Body *body;
   Target *target;
   int loop_depth, directive_depth, serials;
-  Values used;      /* the host's variables that the region names */
-  Values borrowed;  /* those of them that only a routine's module makes visible */
-  bool keeps_paths; /* components stay members of their records, as data clauses need */
+  Values used;              /* the host's variables that the region names */
+  Symbols trusted;          /* the host's scalars that lowering has taken to stay as they are */
+  Symbols assigned;         /* and those that an earlier try has shown not to */
+  Values must_be_allocated; /* left sides that the serial program would allocate */
+  bool keeps_paths;         /* components stay members of their records, as data clauses need */
 } Lowering;
 
 #define REFUSE(lowering, ...) refuse(&(lowering)->attempt, (lowering)->at, __VA_ARGS__)
@@ -136,6 +138,8 @@ void place_value(Lowering *lowering, Value *value, Expr *storage);
 /* Tells the symbol that holds the array its lower bounds, which messages add back. */
 void note_origins(Lowering *lowering, const Value *array);
 Symbol *root_symbol(const Expr *expr);
+/* What this node assigns or takes the address of, or NULL. */
+const Expr *changed_object(const Expr *expr);
 
 void emit(Lowering *lowering, Stmt *stmt);
 void emit_assignment(Lowering *lowering, Expr *target, Expr *value);
@@ -254,7 +258,7 @@ Stmt *lower_block(Lowering *lowering, Actions actions);
 /* Emits the label if a jump has asked for it. */
 void emit_label(Lowering *lowering, const char *label);
 
-/* wrapping.c */
+/* region_body.c */
 Stmt *lower_region_body(Lowering *lowering);
 
 /* loops.c */

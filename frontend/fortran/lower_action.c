@@ -43,6 +43,10 @@ static void lower_departure(Lowering *lowering, const Action *action) {
 static void lower_assignment(Lowering *lowering, const Action *action, Value *mask) {
   Value *sides[] = {lower_value(lowering, action->operands.items[0]),
                     lower_value(lowering, action->operands.items[1])};
+  if (sides[0]->host_symbol && has_attribute(sides[0]->host_entity, "ALLOCATABLE") &&
+      sides[1]->rank && !lowering->target && !mask && !sides[0]->presence &&
+      !lowering->body->routine)
+    APPEND(lowering->arena, lowering->must_be_allocated, sides[0]);
   Value *nothing;
   if (mask || !call_operator(lowering, "=", (Values){sides, 2}, &nothing))
     assign(lowering, sides[0], sides[1], mask);

@@ -2,17 +2,6 @@
    `declare` directives, of which the emitter makes subroutines that run before the program. */
 #include "frontend/fortran/pieces.h"
 
-void declare_pointer(Cutter *cutter, const Statement *place, const Entity *variable,
-                     const char *name) {
-  Strings colons = {0};
-  while (colons.count < variable->bounds.count)
-    APPEND(cutter->arena, colons, ":");
-  add_statement_at(&cutter->host, place, 0,
-                   colons.count ? "%s(%d), pointer :: %s(%s)" : "%s(%d), pointer :: %s%s",
-                   base_name(variable->type.base), variable->type.kind, name,
-                   join(cutter->arena, colons, ", "));
-}
-
 static void write_accessor(Cutter *cutter, const Statement *place, const Entity *variable) {
   HostText *host = &cutter->host;
   add_statement_at(host, place, 0, "subroutine %s(acc2mncl_alias)",
@@ -28,7 +17,7 @@ static void write_accessor(Cutter *cutter, const Statement *place, const Entity 
 
 /* Returns the variables that need accessors. */
 static Entities write_specifications(Cutter *cutter, const Statement *place) {
-  const Procedure *module = place->procedure;
+  Procedure *module = place->procedure;
   Entities hidden = {0};
   const char *declaration = export_declaration(cutter->arena, cutter->source, module);
   if (!declaration)

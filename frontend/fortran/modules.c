@@ -16,7 +16,8 @@ static const char *export_name(Arena *arena, const char *module) {
 }
 
 static Directive *routine_directive(const Source *source, const char *name) {
-  EACH (statement, source->statements) {
+  EACH (each, source->declarative) {
+    const Statement *statement = *each;
     if (!is_directive(statement, DIRECTIVE_ROUTINE))
       continue;
     Directive *directive = statement->parsed.directive;
@@ -28,7 +29,7 @@ static Directive *routine_directive(const Source *source, const char *name) {
   return NULL;
 }
 
-typedef struct {
+typedef struct Selection {
   LIST(const Procedure *) procedures;
   const Procedure *module;
 } Selection;
@@ -71,7 +72,9 @@ static bool is_selected(const Selection *selection, const Procedure *procedure) 
   return false;
 }
 
-static Selection select_routines(Arena *arena, const Source *source, const Procedure *module) {
+static Selection select_routines(Arena *arena, const Source *source, Procedure *module) {
+  if (module->routines)
+    return *module->routines;
   Selection selection = {.module = module};
   for (int before = -1; before != selection.procedures.count;) {
     before = selection.procedures.count;
@@ -80,6 +83,7 @@ static Selection select_routines(Arena *arena, const Source *source, const Proce
           (routine_directive(source, (*each)->name) || is_reached(&selection, (*each)->name)))
         APPEND(arena, selection.procedures, *each);
   }
+  module->routines = arena_copy(arena, &selection, sizeof selection);
   return selection;
 }
 
@@ -128,7 +132,7 @@ static bool hides_by_default(const Statement *statement) {
          !statement->is_in_type && strcmp(statement->text, "private") == 0;
 }
 
-const char *export_declaration(Arena *arena, const Source *source, const Procedure *module) {
+const char *export_declaration(Arena *arena, const Source *source, Procedure *module) {
   if (starts_with(module->first->text, "submodule"))
     return NULL;
   Selection selection = select_routines(arena, source, module);
@@ -167,13 +171,13 @@ static Import import_module(const Gfortran *gfortran, const char *module) {
   Scope *root = read_dump(unit->arena, dump);
   if (split_lines(unit, source, text, strlen(text), (Strings){0}) &&
       join_statements(unit, source) && outline_procedures(unit->arena, source))
-    attach_scopes(source, root);
+    attach_scopes(unit->arena, source, root);
   else
     *source = (Source){0};
   return (Import){module, source, root};
 }
 
-static const Procedure *find_module(const Source *source, const char *name) {
+static Procedure *find_module(const Source *source, const char *name) {
   EACH (procedure, source->procedures)
     if ((*procedure)->kind == PROCEDURE_MODULE && strcmp((*procedure)->name, name) == 0)
       return *procedure;
@@ -260,8 +264,8 @@ static bool declares(const Statement *statement, const Entity *variable) {
 
 bool is_declared(Library *library, const Entity *variable) {
   const Source *source = source_of(library, variable);
-  EACH (statement, source->statements)
-    if (declares(statement, variable))
+  EACH (statement, source->declarative)
+    if (declares(*statement, variable))
       return true;
   return false;
 }

@@ -20,7 +20,7 @@ typedef struct {
 } Library;
 
 /* The constant's declaration, or NULL if the module has nothing to tell. */
-const char *export_declaration(Arena *arena, const Source *source, const Procedure *module);
+const char *export_declaration(Arena *arena, const Source *source, Procedure *module);
 void release_library(Library *library);
 
 /* The definition of a procedure, else its interface body, else NULL. */

@@ -154,7 +154,10 @@ static void place_statement(Outliner *outliner, Statement *statement) {
 bool outline_procedures(Arena *arena, Source *source) {
   Outliner outliner = {.arena = arena, .source = source};
   APPEND(arena, outliner.levels, (Level){0});
-  EACH (statement, source->statements)
+  EACH (statement, source->statements) {
     place_statement(&outliner, statement);
+    if (is_declarative(statement))
+      APPEND(arena, source->declarative, statement);
+  }
   return outliner.levels.count == 1;
 }

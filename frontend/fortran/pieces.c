@@ -1,5 +1,7 @@
 #include "frontend/fortran/pieces.h"
 
+#include "ir/fortran_text.h"
+
 #include <string.h>
 
 typedef struct {
@@ -55,50 +57,6 @@ static void lower_region(void *context) {
   complete_clauses(lowering, job->region);
 }
 
-static bool is_implied_scalar(const Entity *entity) {
-  return is_variable(entity) && has_attribute(entity, "IMPLICIT-TYPE") && !entity->bounds.count &&
-         !entity->module && !has_attribute(entity, "DUMMY") && !has_attribute(entity, "IN-COMMON");
-}
-
-/* Host code for a directive is a block, and gfortran makes an implicitly typed name local to the
-   block that first mentions it. */
-static void mention(Cutter *cutter, const Entity *entity, Strings *names) {
-  if (is_implied_scalar(entity))
-    APPEND(cutter->arena, *names, format(cutter->arena, "%s => %s", entity->name, entity->name));
-}
-
-static void write_mentions(Cutter *cutter, const Statement *place, Strings names) {
-  if (!names.count)
-    return;
-  add_statement_at(&cutter->host, place, 0, "associate (%s)", join(cutter->arena, names, ", "));
-  add_statement_at(&cutter->host, place, 0, "end associate");
-}
-
-static void mention_used(Cutter *cutter, const Statement *place, Values used) {
-  Strings names = {0};
-  EACH (value, used)
-    if ((*value)->host_entity == (*value)->host_root)
-      mention(cutter, (*value)->host_root, &names);
-  write_mentions(cutter, place, names);
-}
-
-/* The statements of a host_data construct stand in its block too. */
-static void mention_enclosed(Cutter *cutter, const Statement *begin) {
-  const Statement *end = begin;
-  while (end < begin->procedure->contains &&
-         !(end->parsed.is_end && is_directive(end, DIRECTIVE_HOST_DATA)))
-    end++;
-  Strings names = {0};
-  EACH (entity, begin->procedure->scope->entities) {
-    const Statement *each = begin;
-    while (each < end && !mentions_name(each->text, (*entity)->name))
-      each++;
-    if (each < end)
-      mention(cutter, *entity, &names);
-  }
-  write_mentions(cutter, begin, names);
-}
-
 Directive *add_directive(Cutter *cutter, const Statement *place, PieceKind kind,
                          const Directive *written, Scope *scope) {
   Job job = {.written = written};
@@ -106,46 +64,24 @@ Directive *add_directive(Cutter *cutter, const Statement *place, PieceKind kind,
     return NULL;
   if (written->kind == DIRECTIVE_HOST_DATA)
     mention_enclosed(cutter, place);
-  else if (function_of(place))
-    mention_used(cutter, place, job.lowering.used);
-  add_piece(&cutter->host, place,
-            (Piece){kind, .function = function_of(place), .directive = job.directive});
+  add_piece_using(cutter, place,
+                  (Piece){kind, .function = function_of(place), .directive = job.directive},
+                  written->kind == DIRECTIVE_HOST_DATA ? (Values){0} : job.lowering.used);
   return job.directive;
 }
 
-/* Opens a block in which the variables of other modules have the names that the region uses. */
-static void borrow_variables(Cutter *cutter, const Statement *place, Values borrowed) {
-  HostText *host = &cutter->host;
-  Values hidden = {0};
-  add_statement_at(host, place, 0, "block");
-  EACH (value, borrowed) {
-    const Entity *variable = (*value)->host_root;
-    if (is_private(&cutter->file->library, variable)) {
-      APPEND(cutter->arena, hidden, *value);
-      add_statement_at(host, place, 0, "use %s, only: %s", variable->module,
-                       accessor_name(cutter->arena, variable));
-    } else {
-      add_statement_at(host, place, 0, "use %s, only: %s => %s", variable->module,
-                       (*value)->host_text, variable->original);
-    }
-  }
-  EACH (value, hidden)
-    declare_pointer(cutter, place, (*value)->host_root, (*value)->host_text);
-  EACH (value, hidden)
-    add_statement_at(host, place, 0, "call %s(%s)",
-                     accessor_name(cutter->arena, (*value)->host_root), (*value)->host_text);
-}
-
 static void write_region(Cutter *cutter, const Statement *directive, const Job *job) {
-  HostText *host = &cutter->host;
-  Values borrowed = job->lowering.borrowed;
-  mention_used(cutter, directive, job->lowering.used);
-  if (borrowed.count)
-    borrow_variables(cutter, directive, borrowed);
-  add_piece(host, directive,
-            (Piece){PIECE_REGION, .function = job->region->function, .region = job->region});
-  if (borrowed.count)
-    add_statement_at(host, directive, 0, "end block");
+  Position at = directive->positions[0];
+  EACH (value, job->lowering.must_be_allocated) {
+    const char *name = (*value)->host_text;
+    const char *message = format(cutter->arena, "%s:%d: allocate %s before the region assigns it",
+                                 at.file, at.line, name);
+    add_statement_at(&cutter->host, directive, 0, "if (.not. allocated(%s)) error stop %s", name,
+                     fortran_string(cutter->arena, message));
+  }
+  add_piece_using(cutter, directive,
+                  (Piece){PIECE_REGION, .function = job->region->function, .region = job->region},
+                  job->lowering.used);
 }
 
 static bool close_loops(Cutter *cutter, int label) {
@@ -234,8 +170,7 @@ static const Statement *cut_statement(Cutter *cutter, const Statement *statement
     close_loops(cutter, statement->label);
     if (statement->role == ROLE_ACTION && terminal_label(statement->text))
       APPEND(cutter->arena, cutter->open_labels, terminal_label(statement->text));
-  } else if (!has_scope && !is_directive(statement, DIRECTIVE_ROUTINE) &&
-             !is_directive(statement, DIRECTIVE_DECLARE)) {
+  } else if (!has_scope && !is_declarative(statement)) {
     report_error(cutter->file->unit->diagnostics, statement->positions[0],
                  "this directive must stand among a procedure's executable statements");
   } else if (is_compute_construct(statement->parsed.directive->kind) && !statement->parsed.is_end) {

@@ -27,14 +27,18 @@ void cut_pieces(Cutter *cutter);
 Directive *add_directive(Cutter *cutter, const Statement *place, PieceKind kind,
                          const Directive *written, Scope *scope);
 
+/* host_names.c */
+void add_piece_using(Cutter *cutter, const Statement *place, Piece piece, Values used);
+void mention_enclosed(Cutter *cutter, const Statement *host_data);
+/* A pointer that can stand for the variable. */
+void declare_pointer(Cutter *cutter, const Statement *place, const Entity *variable,
+                     const char *name);
+
 /* Each `write` adds what the statement's place calls for, and is true if it has also written the
    statement itself. */
 
 /* module_text.c */
 bool write_module_part(Cutter *cutter, const Statement *statement);
-/* A pointer that can stand for the variable. */
-void declare_pointer(Cutter *cutter, const Statement *place, const Entity *variable,
-                     const char *name);
 
 /* declare.c */
 bool is_own_declare(const Statement *statement, const Procedure *procedure);

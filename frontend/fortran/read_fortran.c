@@ -45,7 +45,7 @@ static void translate(Cutter *cutter, const Gfortran *gfortran, Source *source) 
                      ? "the Fortran compiler's dump cannot be read; it must be gfortran 12 or later"
                      : "the ends of the program units cannot be found");
   } else {
-    attach_scopes(source, root);
+    attach_scopes(unit->arena, source, root);
     cut_pieces(cutter);
   }
   release_library(&file->library);

@@ -19,7 +19,43 @@ static void claim_entities(Scope *module) {
       (*entity)->module = module->name;
 }
 
-void attach_scopes(Source *source, const Scope *root) {
+/* The dump has only the polymorphic name of a `select type`, so each guard's is added. */
+static void narrow_type(Arena *arena, Scope *scope, const char *name, const char *guard) {
+  const Entity *wide = find_entity(scope, name);
+  const Entity *type =
+      find_derived_type(arena, scope, lower_case_name(arena, strchr(guard, '(') + 1));
+  if (!wide || !type || !wide->is_polymorphic || wide->scope == scope)
+    return;
+  Entity *narrow = NEW(arena, Entity, name, name, .attributes = "VARIABLE ASSOCIATE-VAR",
+                       .scope = scope, .type = {BASE_DERIVED, .derived = type->original},
+                       .is_polymorphic = starts_with(guard, "class"), .shape = wide->shape,
+                       .bounds = wide->bounds);
+  HASH_ADD_KEYPTR(hh, scope->table, name, strlen(name), narrow);
+}
+
+static void narrow_types(Arena *arena, const Source *source) {
+  LIST(Group) open = {0}; /* each `select`, with its name and guards if it selects a type */
+  EACH (statement, source->statements) {
+    const char *text = statement->text, *after_name = text + name_length(text);
+    Scope *scope = statement->role == ROLE_DIRECTIVE ? statement_scope(statement) : NULL;
+    for (int index = 0; scope && index < open.count; index++) {
+      const Strings guards = open.items[index].members;
+      if (guards.count && strchr(guards.items[guards.count - 1], '('))
+        narrow_type(arena, scope, open.items[index].name, guards.items[guards.count - 1]);
+    }
+    if (statement->role != ROLE_ACTION || assignment_sign(text))
+      continue;
+    text = *after_name == ':' ? after_name + 1 : text;
+    if (starts_with(text, "select") && strchr(text, '('))
+      APPEND(arena, open, (Group){.name = lower_case_name(arena, strchr(text, '(') + 1)});
+    else if (open.count && (starts_with(text, "typeis(") || starts_with(text, "class")))
+      APPEND(arena, open.items[open.count - 1].members, text);
+    else if (open.count && starts_with(text, "endselect"))
+      open.count--;
+  }
+}
+
+void attach_scopes(Arena *arena, Source *source, const Scope *root) {
   EACH (each, source->procedures) {
     Procedure *procedure = *each;
     const Scope *parent = procedure->parent ? procedure->parent->scope : root;
@@ -35,6 +71,7 @@ void attach_scopes(Source *source, const Scope *root) {
     if (statement->role == ROLE_SPECIFICATION && statement->procedure->scope &&
         strcmp(statement->text, "save") == 0)
       statement->procedure->scope->saves_all = true;
+  narrow_types(arena, source);
 }
 
 Scope *statement_scope(const Statement *statement) {
@@ -57,8 +94,7 @@ static bool defines_statement_function(const Statement *statement) {
 
 static bool is_executable(const Statement *statement) {
   if (statement->role == ROLE_DIRECTIVE)
-    return !is_directive(statement, DIRECTIVE_DECLARE) &&
-           !is_directive(statement, DIRECTIVE_ROUTINE);
+    return !is_declarative(statement);
   return statement->role == ROLE_ACTION && !defines_statement_function(statement);
 }
 
@@ -81,6 +117,12 @@ Entity *find_entity(const Scope *scope, const char *name) {
   for (; scope && !entity; scope = scope->parent)
     entity = find_own_entity(scope, name);
   return entity;
+}
+
+Entity *find_derived_type(Arena *arena, const Scope *scope, const char *name) {
+  char *capitalised = format(arena, "%s", name);
+  *capitalised = (char)toupper((unsigned char)*name);
+  return find_entity(scope, capitalised);
 }
 
 Entity *find_original(const Scope *scope, const char *original, const char *attribute) {

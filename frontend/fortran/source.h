@@ -59,6 +59,7 @@ struct Procedure {
   const char *name;
   Procedure *parent;
   Statement *first, *contains, *end; /* `contains` is `end` if there is none */
+  struct Selection *routines;        /* of a module, once they have been asked for */
   struct Scope *scope;               /* once the declarations have been read */
 };
 
@@ -67,6 +68,7 @@ typedef struct {
   Lines lines;
   LIST(Statement) statements;
   LIST(Procedure *) procedures;
+  LIST(const Statement *) declarative; /* `routine` and `declare` */
 } Source;
 
 const char *source_directory(const Unit *unit);
@@ -95,6 +97,7 @@ bool mentions_name(const char *text, const char *name);
 int terminal_label(const char *text);
 
 bool is_directive(const Statement *statement, DirectiveKind kind);
+bool is_declarative(const Statement *statement);
 bool names_item(const Directive *directive, const char *name);
 bool changes_allocation(const Statement *statement);
 

@@ -81,6 +81,10 @@ bool is_directive(const Statement *statement, DirectiveKind kind) {
   return statement->parsed.directive && statement->parsed.directive->kind == kind;
 }
 
+bool is_declarative(const Statement *statement) {
+  return is_directive(statement, DIRECTIVE_DECLARE) || is_directive(statement, DIRECTIVE_ROUTINE);
+}
+
 bool changes_allocation(const Statement *statement) {
   const char *text = governed_text(statement->text);
   return statement->role == ROLE_ACTION && !assignment_sign(text) &&

@@ -184,6 +184,11 @@ Symbol *root_symbol(const Expr *expr) {
   }
 }
 
+const Expr *changed_object(const Expr *expr) {
+  return expr->kind == EXPR_UNARY && expr->unary.op == OP_ADDRESS ? expr->unary.operand
+                                                                  : stored_lvalue(expr);
+}
+
 void note_origins(Lowering *lowering, const Value *array) {
   for (int dimension = 0; dimension < array->rank; dimension++)
     APPEND(lowering->arena, root_symbol(array->element)->origins,
@@ -255,14 +260,14 @@ Expr *reusable(Lowering *lowering, Expr *expr) {
 }
 
 /* A loop's own counter cannot change, nor can a scalar that the region never assigns or passes. */
-static bool is_steady(Lowering *lowering, const Symbol *symbol) {
+static bool is_steady(Lowering *lowering, Symbol *symbol) {
   for (const Frame *frame = lowering->frame; frame; frame = frame->outer)
     EACH (binding, frame->bindings)
       if (!binding->value->is_variable && binding->value->element->kind == EXPR_VARIABLE &&
           binding->value->element->variable == symbol)
         return true;
   return symbol->is_host_value || symbol->constant ||
-         invariant_text(lowering, new_variable(lowering->arena, (Symbol *)symbol));
+         invariant_text(lowering, new_variable(lowering->arena, symbol));
 }
 
 Expr *frozen(Lowering *lowering, Expr *expr) {

@@ -53,6 +53,12 @@ module acc2mncl
       integer(acc2mncl_word), intent(in) :: extents(:)
     end function
 
+    type(acc2mncl_pointer) function acc2mncl_as_pointer(address) &
+      bind(c, name='acc2mncl_fortran_as_pointer')
+      import
+      integer(acc2mncl_word), value :: address
+    end function
+
     ! A region's arguments.
     integer(acc2mncl_word) function acc2mncl_scope() bind(c, name='acc2mncl_fortran_scope')
       import

@@ -22,6 +22,10 @@ EXPORTED View acc2mncl_fortran_records(char *address, long bits, const CFI_cdesc
   return view;
 }
 
+EXPORTED void *acc2mncl_fortran_as_pointer(void *address) {
+  return address;
+}
+
 long element_count(const View *view) {
   long count = 1;
   for (int d = 0; d < view->rank; d++)

@@ -54,13 +54,27 @@ contains
     !$acc end kernels
   end subroutine
 
+  subroutine optional_allocatable(a, extra)
+    real(8) :: a(:)
+    real(8), allocatable, optional :: extra(:)
+    integer :: i
+    !$acc data copyin(extra)
+    !$acc parallel loop
+    do i = 1, size(a)
+      if (present(extra)) then
+        if (allocated(extra)) a(i) = a(i) + extra(i - 5)
+      end if
+    end do
+    !$acc end data
+  end subroutine
+
   include 'parts/digest.inc'
 end module
 
 program array_kinds
   use smoothing
   implicit none
-  real(8), allocatable, target :: a(:, :), b(:, :)
+  real(8), allocatable, target :: a(:, :), b(:, :), extra(:)
   real(8), pointer :: old(:, :), new(:, :), swap(:, :)
   integer :: i, j, n, step
   allocate(a(-3:36, 10:39), b(-3:36, 10:39))
@@ -81,6 +95,11 @@ program array_kinds
   call automatic(40, b(:, 12))
   call automatic(40, b(:, 13), a(:, 20))
   call show('automatic', [b])
+  call optional_allocatable(b(:, 14))
+  call optional_allocatable(b(:, 14), extra)
+  allocate(extra(-4:35), source=a(:, 11))
+  call optional_allocatable(b(:, 14), extra)
+  call show('optional', [b])
 
   old => a
   new => b

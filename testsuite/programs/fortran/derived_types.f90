@@ -57,6 +57,7 @@ program derived_types
   implicit none
   integer, parameter :: n = 30
   type(mesh) :: grid
+  class(extent), allocatable :: any_extent
   type(particle) :: swarm(n), moved
   real(8) :: far(n)
   integer :: i, layer
@@ -79,6 +80,26 @@ program derived_types
   !$acc end kernels
   call show('section', [grid%layers(1)%now])
 
+  ! The host cannot pick this component, since a call changes the subscript.
+  layer = 1
+  deallocate(grid%layers(2)%next)
+  allocate(grid%layers(2)%next(3, 2))
+  !$acc parallel
+  far(1) = grid%layers(layer)%steps
+  call next_layer()
+  far(2) = grid%layers(layer)%steps + size(grid%layers(layer)%next)
+  !$acc end parallel
+  print *, far(1:2)
+
+  allocate(any_extent, source=grid)
+  select type (known => any_extent)
+  type is (mesh)
+    !$acc kernels
+    far = known%rate * known%layers(2)%now(1:n, 5)
+    !$acc end kernels
+  end select
+  call show('select type', far)
+
   !$acc parallel loop private(moved)
   do i = 1, n
     moved = particle(mod(i, 3) > 0, [1d0, -2d0, 0.5d0 * i], -1)
@@ -93,4 +114,8 @@ program derived_types
   end do
   !$acc end kernels
   call show('particles', [far, swarm%at(1)])
+contains
+  subroutine next_layer()
+    layer = layer + 1
+  end subroutine
 end program

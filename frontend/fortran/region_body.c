@@ -1,6 +1,4 @@
-/* The passes find a periodic halo in `a(mod(i, n) + 1)` only if they know that the array starts at
-   1, and an allocatable array's bounds are not known. So such a region is lowered twice: for lower
-   bounds equal to where its loops start, and for any others. */
+/* Lowers a region's body, more than once where the first result shows something worth knowing. */
 #include "frontend/fortran/lower.h"
 
 #include <stdlib.h>
@@ -78,9 +76,41 @@ static long first_count(Actions actions, bool is_directed) {
   return 1;
 }
 
+static Stmt *lower_once(Lowering *lowering) {
+  lowering->body->serial = ++lowering->serials;
+  return copy_stmt(lowering->arena, lower_block(lowering, lowering->body->actions));
+}
+
+static bool note_store(Expr **slot, void *context) {
+  Lowering *lowering = context;
+  const Expr *changed = changed_object(*slot);
+  if (changed && changed->kind == EXPR_VARIABLE)
+    add_symbol(lowering->arena, &lowering->assigned, changed->variable);
+  return true;
+}
+
+static bool note_counter(Stmt **slot, void *context) {
+  Lowering *lowering = context;
+  if ((*slot)->kind == STMT_LOOP)
+    add_symbol(lowering->arena, &lowering->assigned, (*slot)->loop.range.counter);
+  return true;
+}
+
+static Stmt *lower_soundly(Lowering *lowering) {
+  Stmt *body = lower_once(lowering);
+  walk_stmt(&body, &(Visitor){note_store, .stmt = note_counter, .context = lowering});
+  EACH (symbol, lowering->trusted)
+    if (contains_symbol(lowering->assigned, *symbol))
+      return lower_once(lowering);
+  return body;
+}
+
+/* The passes find a periodic halo in `a(mod(i, n) + 1)` only if they know that the array starts at
+   1, and an allocatable array's bounds are not known. So such a region has two versions: for lower
+   bounds equal to where its loops start, and for any others. */
 Stmt *lower_region_body(Lowering *lowering) {
   Arena *arena = lowering->arena;
-  Stmt *body = copy_stmt(arena, lower_block(lowering, lowering->body->actions));
+  Stmt *body = lower_soundly(lowering);
   Survey survey = {.arena = arena};
   walk_stmt(&body, &(Visitor){note_expr, .stmt = enter_stmt, .after_stmt = leave_stmt,
                               .context = &survey});
@@ -93,7 +123,5 @@ Stmt *lower_region_body(Lowering *lowering) {
                             binary(lowering, OP_EQUAL, new_variable(arena, *origin), start));
     substitute_in_stmt(arena, &body, *origin, start);
   }
-  lowering->body->serial = ++lowering->serials;
-  Stmt *general = copy_stmt(arena, lower_block(lowering, lowering->body->actions));
-  return new_sequence(arena, NULL, new_if(arena, holds, body, general));
+  return new_sequence(arena, NULL, new_if(arena, holds, body, lower_once(lowering)));
 }
