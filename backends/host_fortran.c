@@ -257,11 +257,12 @@ void emit_fortran_host(Unit *unit, Output *output) {
   print_pieces(&file);
   OutputFile host = {format(arena, "%s_host.%s", unit->stem, file.is_fixed_form ? "f" : "f90"),
                      join(arena, file.text, ""), .role = FILE_HOST};
+  APPEND_WORDS(arena, &host.flags, "-nocpp", "-fno-preprocessed", "-ffree-line-length-none");
   /* Our calls draw these warnings, and what only the regions use looks unused here. */
-  APPEND_WORDS(arena, &host.flags, "-nocpp", "-ffree-line-length-none", "-Wno-surprising",
-               "-Wno-unused", "-Wno-unused-dummy-argument", "-Wno-unused-parameter",
-               "-Wno-uninitialized", "-Wno-maybe-uninitialized", "-Wno-return-type",
-               "-Wno-conversion", "-Wno-conversion-extra", "-Wno-use-without-only");
+  APPEND_WORDS(arena, &host.flags, "-Wno-surprising", "-Wno-unused", "-Wno-unused-dummy-argument",
+               "-Wno-unused-parameter", "-Wno-uninitialized", "-Wno-maybe-uninitialized",
+               "-Wno-return-type", "-Wno-conversion", "-Wno-conversion-extra",
+               "-Wno-use-without-only");
   APPEND(arena, output->files, host);
   emit_start_file(unit, output);
 }

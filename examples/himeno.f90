@@ -4,7 +4,7 @@ module pressure
   implicit none
   integer, parameter :: imax = 32, jmax = 32, kmax = 64
   real, dimension(0:kmax, 0:jmax, 0:imax) :: p, wrk1, wrk2, bnd
-  real :: a012 = 1, a3 = 1.0 / 6, b = 0.125, c = 1, omega = 0.8
+  real, parameter :: a012 = 1, a3 = 1.0 / 6, b = 0.125, c = 1, omega = 0.8
 contains
   function jacobi(nn) result(gosa)
     integer, intent(in) :: nn

@@ -28,16 +28,25 @@ static bool counts_with(const Action *action, const char *name) {
 }
 
 static bool is_assignment_to(const Action *action, const void *name) {
-  if (action->kind == ACTION_ASSIGN || action->kind == ACTION_ASSOCIATE)
+  if (action->kind == ACTION_ASSIGN || action->kind == ACTION_POINT ||
+      action->kind == ACTION_ASSOCIATE)
     EACH (operand, action->operands)
       if (is_rooted_in(*operand, name) &&
-          (operand == action->operands.items || action->kind == ACTION_ASSOCIATE))
+          (operand == action->operands.items || action->kind != ACTION_ASSIGN))
         return true;
   return counts_with(action, name);
 }
 
 bool assigns_name(Actions actions, const char *name) {
   return any_action(actions, is_assignment_to, name);
+}
+
+static bool is_association_of(const Action *action, const void *name) {
+  return action->kind == ACTION_POINT && is_rooted_in(action->operands.items[0], name);
+}
+
+bool points_name(Actions actions, const char *name) {
+  return any_action(actions, is_association_of, name);
 }
 
 static bool is_call_with(const Action *action, const void *name) {

@@ -124,7 +124,7 @@ static Value *call_compiled(Lowering *lowering, const Entity *entity, Values act
   Exprs arguments = {0};
   for (int index = 0; index < actuals.count; index++) {
     Value *actual = actuals.items[index];
-    if (!actual || (actual->rank && has_attribute(entity, "ELEMENTAL")))
+    if (!actual || is_text(actual) || (actual->rank && has_attribute(entity, "ELEMENTAL")))
       REFUSE(lowering, "these arguments need '%s' to be a routine of a module", entity->name);
     bool by_value =
         known && index < entity->formals.count && takes_value(known, entity->formals.items[index]);
@@ -182,7 +182,10 @@ static Value *call_specific(Lowering *lowering, const Entity *entity, Actuals ac
     REFUSE(lowering, "the arguments do not fit '%s'", entity->name);
   if (!routine || is_being_inlined(lowering, routine) || has_attribute(declared, "RECURSIVE"))
     return call_compiled(lowering, declared, ordered);
-  return has_attribute(declared, "ELEMENTAL")
+  bool has_text = false;
+  EACH (actual, ordered)
+    has_text |= *actual && is_text(*actual);
+  return has_attribute(declared, "ELEMENTAL") && !has_text
              ? map_elements(lowering, ordered, inline_elements, routine)
              : inline_routine(lowering, routine, ordered);
 }
@@ -205,7 +208,7 @@ static bool fits(Lowering *lowering, const Procedure *routine, Actuals actuals, 
     if (!dummy || (!actual && !has_attribute(dummy, "OPTIONAL")))
       return false;
     const Value *wanted = typed_value(lowering, dummy);
-    if (actual && actual->type != wanted->type &&
+    if (actual && actual->type != wanted->type && !(is_text(actual) && is_text(wanted)) &&
         !(dummy->is_polymorphic && extends(lowering, actual->derived, wanted->derived)))
       return false;
     if (actual && !as_elemental && actual->rank != dummy->bounds.count)
@@ -229,6 +232,7 @@ static const Entity *choose_specific(Lowering *lowering, const Scope *scope, Str
 
 static Value *lower_intrinsic(Lowering *lowering, const char *name, Nodes arguments) {
   Value *value = lower_inquiry(lowering, name, arguments);
+  value = value ? value : lower_text_intrinsic(lowering, name, arguments);
   value = value ? value : lower_elemental_intrinsic(lowering, name, arguments);
   return value ? value : lower_array_intrinsic(lowering, name, arguments);
 }
@@ -255,7 +259,9 @@ Value *lower_call(Lowering *lowering, const Node *callee, Nodes arguments) {
       REFUSE(lowering, "'%s' is not available on the device", callee->text);
     return value;
   }
-  Actuals actuals = {lower_arguments(lowering, arguments), keywords_of(lowering, arguments)};
+  Actuals actuals = {.keywords = keywords_of(lowering, arguments)};
+  EACH (argument, arguments)
+    APPEND(lowering->arena, actuals.values, lower_value_or_text(lowering, *argument));
   if (has_attribute(entity, "STATEMENT-PROC"))
     return inline_statement_function(lowering, entity, actuals.values);
   if (!entity->specifics.count)

@@ -110,7 +110,7 @@ static void lower_dimensions(Lowering *lowering, Item *item, const Value *value)
 
 /* The variable, member or pointer that holds the value; NULL for a part of an array. */
 static Expr *designated_object(Lowering *lowering, const Value *value) {
-  if (value->holder)
+  if (value->holder || !value->element)
     return value->holder;
   Expr *object = value->element;
   for (int dimension = 0; dimension < value->rank; dimension++) {
@@ -158,7 +158,10 @@ static bool lower_item(Lowering *lowering, Clause *clause, Item item) {
   if (!root_name(node))
     REFUSE(lowering, "expected a variable");
   check_names(lowering, node);
-  if (has_attribute(resolve_name(lowering, root_name(node)->text), "PARAMETER"))
+  const char *root = root_name(node)->text;
+  if (has_attribute(resolve_name(lowering, root), "PARAMETER") ||
+      (clause->kind == CLAUSE_PRIVATE && lowering->body &&
+       points_name(lowering->body->actions, root)))
     return true;
   lowering->keeps_paths = clause->kind <= CLAUSE_USE_DEVICE;
   const Value *value = lower_any(lowering, node);

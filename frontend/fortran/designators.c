@@ -50,6 +50,8 @@ static bool keeps_contiguity(Nodes subscripts, int rank) {
 }
 
 Value *select_elements(Lowering *lowering, const Value *array, Nodes subscripts) {
+  if (is_text(array) && !lowering->keeps_paths)
+    return select_text(lowering, array, subscripts);
   if (subscripts.count != array->rank)
     REFUSE(lowering, "this needs %d subscripts, not %d", array->rank, subscripts.count);
   Value *section = NEW(lowering->arena, Value, array->type, array->derived,
@@ -181,9 +183,9 @@ Value *select_component(Lowering *lowering, const Value *record, const char *nam
         new_variable(arena, new_local(arena, "position", basic_type(TYPE_INT), lowering->at));
   Value *value =
       scalar_component(lowering, record->rank ? scalar_at(lowering, record, parked) : record, name);
-  if (subscripts && !is_opaque(value))
+  if (subscripts)
     value = select_elements(lowering, value, *subscripts);
-  if (!record->rank)
+  if (!record->rank || !value->element)
     return value;
   value->element = copy_expr(arena, value->element);
   for (int dimension = 0; dimension < record->rank; dimension++) {

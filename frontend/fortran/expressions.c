@@ -204,10 +204,14 @@ static Value *lower_operation(Lowering *lowering, const Node *node) {
   EACH (operand, node->operands) {
     bool is_guarded = operands.count && (op == OP_AND || op == OP_OR);
     Value *value = is_guarded ? lower_guarded(lowering, op, operands.items[0], *operand)
-                              : lower_value(lowering, *operand);
+                              : lower_value_or_text(lowering, *operand);
     has_record |= is_record(value->type);
     APPEND(lowering->arena, operands, value);
   }
+  if (is_text(operands.items[0]) || is_text(operands.items[operands.count - 1]))
+    return scalar(
+        lowering, default_type(lowering, BASE_LOGICAL),
+        compare_texts(lowering, node->text, operands.items[0], operands.items[operands.count - 1]));
   Value *result;
   if (call_operator(lowering, node->text, operands, &result))
     return result;
@@ -231,7 +235,7 @@ static Value *lower_application(Lowering *lowering, const Node *node) {
     Value *array = lower_any(lowering, base);
     if (array->is_polymorphic)
       REFUSE(lowering, "a polymorphic array cannot be used on the device");
-    return is_opaque(array) ? array : select_elements(lowering, array, node->operands);
+    return select_elements(lowering, array, node->operands);
   }
   Entity *type = find_derived_type(lowering->arena, lowering->scope, base->text);
   if (type && (!entity || entity->specifics.count < 2))
@@ -272,7 +276,7 @@ static Value *lower_node(Lowering *lowering, const Node *node) {
   case NODE_ARRAY:
     return lower_array_constructor(lowering, node);
   case NODE_STRING:
-    REFUSE(lowering, "character data cannot be used on the device");
+    return text_value(lowering, node->text);
   default:
     REFUSE(lowering, "expected an expression");
   }
@@ -288,13 +292,20 @@ Value *lower_any(Lowering *lowering, const Node *node) {
   return value;
 }
 
-Value *lower_value(Lowering *lowering, const Node *node) {
+Value *lower_value_or_text(Lowering *lowering, const Node *node) {
   Value *value = lower_any(lowering, node);
-  if (is_opaque(value))
+  if (is_opaque(value) && !is_text(value))
     refuse(&lowering->attempt, node->at, "%s data cannot be used on the device",
            value->type->record.name);
   if (value->is_polymorphic && value->rank)
     refuse(&lowering->attempt, node->at, "a polymorphic array cannot be used on the device");
+  return value;
+}
+
+Value *lower_value(Lowering *lowering, const Node *node) {
+  Value *value = lower_value_or_text(lowering, node);
+  if (is_text(value))
+    refuse(&lowering->attempt, node->at, "character data cannot be used on the device");
   return value;
 }
 

@@ -45,7 +45,8 @@ static void read_flag(Gfortran *gfortran, const char *flag) {
   form->has_openmp |= is_flag(flag, "-fopenmp") || is_flag(flag, "-fopenmp-simd");
   form->has_debug_lines |= is_flag(flag, "-fd-lines-as-code");
   bool is_kept = starts_with(flag, "-f") && !starts_with(flag, "-fdiagnostics") &&
-                 !starts_with(flag, "-fdump") && !starts_with(flag, "-fopenacc");
+                 !starts_with(flag, "-fdump") && !starts_with(flag, "-fopenacc") &&
+                 !is_flag(flag, "-fpreprocessed");
   if (is_kept || starts_with(flag, "-m") || is_flag(flag, "-std=legacy"))
     APPEND(gfortran->unit->arena, gfortran->check_flags, flag);
 }

@@ -185,7 +185,8 @@ Value *host_variable(Lowering *lowering, Entity *entity) {
     return common_variable(lowering, entity);
   if (!visible)
     REFUSE(lowering, "another declaration hides '%s' where the compute region is", entity->name);
-  if (!visible->bounds.count && is_equivalenced(visible) && lowering->body)
+  if (!visible->bounds.count && is_equivalenced(visible) && lowering->body &&
+      !lowering->keeps_paths)
     REFUSE(lowering, "the scalar '%s' is in an equivalence, which the device does not support",
            visible->name);
   if (!visible->host_value)
@@ -227,6 +228,11 @@ const char *invariant_text(Lowering *lowering, const Expr *expr) {
              : NULL;
 }
 
+Expr *host_truth(Lowering *lowering, const char *name, const char *condition) {
+  return host_number(lowering, name,
+                     format(lowering->arena, "acc2mncl_merge(1_8, 0_8, %s)", condition));
+}
+
 Expr *host_inquiry(Lowering *lowering, const Value *value, const char *question) {
   Arena *arena = lowering->arena;
   const Entity *entity = value->host_entity;
@@ -237,6 +243,6 @@ Expr *host_inquiry(Lowering *lowering, const Value *value, const char *question)
     text = entity->name;
   else if (is_pointer_alias)
     question = "associated";
-  return host_number(lowering, format(arena, "%s_is_%s", value->host_entity->name, question),
-                     format(arena, "acc2mncl_merge(1_8, 0_8, acc2mncl_is_%s(%s))", question, text));
+  return host_truth(lowering, format(arena, "%s_is_%s", entity->name, question),
+                    format(arena, "acc2mncl_is_%s(%s)", question, text));
 }

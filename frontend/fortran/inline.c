@@ -93,11 +93,26 @@ static Value *absent_value(Lowering *lowering, const Entity *dummy) {
   return value;
 }
 
+/* A dummy argument with a length of its own sees only the start of a longer text. */
+static Value *passed_text(Lowering *lowering, const Entity *dummy, Value *actual) {
+  if (dummy->bounds.count || actual->rank || !actual->host_text)
+    REFUSE(lowering, "the argument for '%s' must be one text that the host can name", dummy->name);
+  Value *text = text_value(lowering, dummy->type.length <= 0
+                                         ? actual->host_text
+                                         : format(lowering->arena, "transfer(%s, repeat(' ', %ld))",
+                                                  actual->host_text, dummy->type.length));
+  text->presence = actual->presence;
+  text->host_root = dummy->type.length > 0 ? NULL : actual->host_root;
+  return text;
+}
+
 /* What the caller passes, fixed before the routine can change anything that it depends on. */
 static Value *passed_value(Lowering *lowering, const Entity *dummy, Value *actual, Actions body) {
   if (!actual)
     return absent_value(lowering, dummy);
   const Value *wanted = typed_value(lowering, dummy);
+  if (is_text(actual) && is_text(wanted))
+    return passed_text(lowering, dummy, actual);
   while (dummy->is_polymorphic && actual->derived && actual->derived != wanted->derived &&
          parent_type(lowering, actual->derived)) {
     actual = select_component(lowering, actual, actual->derived->components.items[0]->name, NULL);
@@ -236,7 +251,9 @@ Value *inline_statement_function(Lowering *lowering, const Entity *function, Val
   Values copies = {0};
   EACH (actual, actuals)
     APPEND(lowering->arena, copies,
-           with_element(lowering, *actual, reusable(lowering, (*actual)->element)));
+           is_text(*actual)
+               ? *actual
+               : with_element(lowering, *actual, reusable(lowering, (*actual)->element)));
   Scope *outer_scope = lowering->scope;
   Frame frame;
   open_frame(lowering, &frame, NULL);

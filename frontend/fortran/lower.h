@@ -64,6 +64,12 @@ struct Target {
   const char *exit_label, *cycle_label; /* NULL until a jump needs one */
 };
 
+/* A pointer assignment in a region. */
+typedef struct {
+  const Entity *pointer;
+  Position at;
+} Association;
+
 /* What the regions of a file share. */
 typedef struct {
   Unit *unit;
@@ -92,7 +98,8 @@ typedef struct {
   Symbols trusted;          /* the host's scalars that lowering has taken to stay as they are */
   Symbols assigned;         /* and those that an earlier try has shown not to */
   Values must_be_allocated; /* left sides that the serial program would allocate */
-  bool keeps_paths;         /* components stay members of their records, as data clauses need */
+  LIST(Association) associations;
+  bool keeps_paths; /* components stay members of their records, as data clauses need */
 } Lowering;
 
 #define REFUSE(lowering, ...) refuse(&(lowering)->attempt, (lowering)->at, __VA_ARGS__)
@@ -199,8 +206,21 @@ Value *host_variable(Lowering *lowering, Entity *entity);
 Value *host_component(Lowering *lowering, const Value *record, const Entity *component);
 /* How the host spells a subscript that the region does not change, or NULL. */
 const char *invariant_text(Lowering *lowering, const Expr *expr);
+/* A logical expression that the host evaluates before the region. */
+Expr *host_truth(Lowering *lowering, const char *name, const char *condition);
 /* The host's answer to `present`, `allocated` or `associated`. */
 Expr *host_inquiry(Lowering *lowering, const Value *value, const char *question);
+
+/* text.c */
+bool is_text(const Value *value);
+/* `host_text` is NULL for text that the host cannot name. */
+Value *text_value(Lowering *lowering, const char *host_text);
+/* An element of an array of texts, or a substring. */
+Value *select_text(Lowering *lowering, const Value *text, Nodes subscripts);
+/* NULL if the name is none of its functions. */
+Value *lower_text_intrinsic(Lowering *lowering, const char *name, Nodes arguments);
+Expr *compare_texts(Lowering *lowering, const char *relation, const Value *left,
+                    const Value *right);
 
 /* designators.c */
 Value *select_elements(Lowering *lowering, const Value *array, Nodes subscripts);
@@ -213,6 +233,7 @@ Value *lower_structure(Lowering *lowering, Entity *type, Nodes arguments, bool i
 /* expressions.c */
 /* `lower_any` also accepts data of types that only data clauses can take. */
 Value *lower_any(Lowering *lowering, const Node *node);
+Value *lower_value_or_text(Lowering *lowering, const Node *node);
 Value *lower_value(Lowering *lowering, const Node *node);
 Expr *lower_scalar(Lowering *lowering, const Node *node);
 long lower_constant(Lowering *lowering, const Node *node);
@@ -255,6 +276,7 @@ Entity *own_entity(const Procedure *routine);
 /* lower_action.c */
 void lower_actions(Lowering *lowering, Actions actions);
 Stmt *lower_block(Lowering *lowering, Actions actions);
+_Noreturn void refuse_association(Lowering *lowering, Position at);
 /* Emits the label if a jump has asked for it. */
 void emit_label(Lowering *lowering, const char *label);
 

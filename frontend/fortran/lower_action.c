@@ -101,11 +101,15 @@ static void lower_if(Lowering *lowering, const Action *action) {
   emit(lowering, stmt);
 }
 
-static Expr *compared(Lowering *lowering, Operator op, Expr *selector, const Node *limit) {
-  return limit ? binary(lowering, op, selector, lower_scalar(lowering, limit)) : NULL;
+static Expr *compared(Lowering *lowering, Operator op, const Value *selector, const Node *limit) {
+  if (!limit)
+    return NULL;
+  return is_text(selector)
+             ? compare_texts(lowering, operator_spelling(op), selector, lower_any(lowering, limit))
+             : binary(lowering, op, selector->element, lower_scalar(lowering, limit));
 }
 
-static Expr *case_condition(Lowering *lowering, Expr *selector, Nodes choices) {
+static Expr *case_condition(Lowering *lowering, const Value *selector, Nodes choices) {
   Expr *condition = NULL;
   EACH (choice, choices) {
     Node *const *limits = (*choice)->operands.items;
@@ -122,9 +126,9 @@ static Expr *case_condition(Lowering *lowering, Expr *selector, Nodes choices) {
 
 /* A chain of conditions, since cases have ranges and `exit` must pass through. */
 static void lower_select(Lowering *lowering, const Action *select) {
-  Expr *selector = lower_scalar(lowering, select->subject);
-  if (selector->kind != EXPR_VARIABLE)
-    selector = temporary(lowering, "selector", selector->type, selector);
+  const Value *selector = lower_value_or_text(lowering, select->subject);
+  if (!is_text(selector) && selector->element->kind != EXPR_VARIABLE)
+    selector = materialise(lowering, "selector", selector);
   Stmt *chain = NULL, **end = &chain, *fallback = NULL;
   EACH (choice, select->body) {
     Stmt *body = lower_block(lowering, (*choice)->body);
@@ -284,11 +288,51 @@ static bool declares_array(Stmts statements) {
   return false;
 }
 
+static bool is_label(const Action *action, const void *context) {
+  (void)context;
+  return action->kind == ACTION_LABEL;
+}
+
+void refuse_association(Lowering *lowering, Position at) {
+  refuse(&lowering->attempt, at,
+         "on the device, `=>` can only set a local pointer of a parallel loop or a routine, for "
+         "the statements that follow it; do anything else before the region");
+}
+
+/* The pointer becomes another name for its target, for the rest of the statements. */
+static void lower_association(Lowering *lowering, const Action *action, Actions rest) {
+  const Node *pointer = action->operands.items[0];
+  Entity *entity = pointer->kind == NODE_NAME ? resolve_name(lowering, pointer->text) : NULL;
+  bool is_conditional = false;
+  EACH (later, rest)
+    is_conditional |= entity && (points_name((*later)->body, entity->name) ||
+                                 points_name((*later)->otherwise, entity->name));
+  bool is_private = lowering->directive_depth || lowering->body->routine;
+  if (!entity || !is_private || has_attribute(entity, "DUMMY") || entity->module ||
+      is_conditional || any_action(rest, is_label, NULL))
+    refuse_association(lowering, action->at);
+  Value *target = lower_value(lowering, action->operands.items[1]);
+  if (!target->is_variable)
+    refuse_association(lowering, action->at);
+  target = frozen_variable(lowering, target);
+  APPEND(lowering->arena, lowering->associations, (Association){entity, action->at});
+  Frame frame;
+  open_frame(lowering, &frame, NULL);
+  bind(lowering, entity, target);
+  lower_actions(lowering, rest);
+  lowering->frame = frame.outer;
+}
+
 /* A statement's temporary arrays end with it, so that no jump passes their declarations. */
 void lower_actions(Lowering *lowering, Actions actions) {
   Position outer_at = lowering->at;
   EACH (action, actions) {
     lowering->at = (*action)->at;
+    if ((*action)->kind == ACTION_POINT) {
+      lower_association(lowering, *action,
+                        (Actions){action + 1, actions.count - (int)(action + 1 - actions.items)});
+      break;
+    }
     Stmts statements = {0}, *outer = begin_output(lowering, &statements);
     lower_action(lowering, *action);
     Stmt *block = end_output(lowering, outer);

@@ -144,10 +144,9 @@ static void parse_assignment(Parser *parser, Action *action) {
   action->kind = ACTION_ASSIGN;
   APPEND(parser->attempt->arena, action->operands, parse_designator(parser));
   if (accept(parser, "=>"))
-    refuse(parser->attempt, action->at,
-           "a pointer assignment cannot be translated; make it before the region, or use "
-           "`associate`");
-  expect(parser, "=");
+    action->kind = ACTION_POINT;
+  else
+    expect(parser, "=");
   APPEND(parser->attempt->arena, action->operands, parse_expression(parser));
 }
 
@@ -342,7 +341,8 @@ static void read_governed_loop(Reader *reader, Action *action) {
 static void read_atomic(Reader *reader, Action *action) {
   int count = find_clause(action->directive, CLAUSE_CAPTURE) ? 2 : 1;
   while (action->body.count < count) {
-    if (at_block_end(reader) || !assignment_sign(reader->next->text))
+    if (at_block_end(reader) || !assignment_sign(reader->next->text) ||
+        strstr(reader->next->text, "=>"))
       refuse(reader->attempt, action->at, "%s must follow this directive",
              count == 2 ? "two assignments" : "an assignment");
     Action *assignment = new_action(reader, ACTION_ASSIGN, reader->next);

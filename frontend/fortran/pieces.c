@@ -49,8 +49,8 @@ static void lower_region(void *context) {
   Job *job = context;
   Lowering *lowering = &job->lowering;
   Body body = {.actions = parse_region(&lowering->attempt, lowering->statement, &job->last)};
-  Directive *directive = lower_directive(lowering, job->written);
   lowering->body = &body;
+  Directive *directive = lower_directive(lowering, job->written);
   Stmt *statements = lower_region_body(lowering);
   job->region =
       NEW(lowering->arena, Region, function_of(lowering->statement), directive, .body = statements);

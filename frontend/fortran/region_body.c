@@ -98,6 +98,11 @@ static bool note_counter(Stmt **slot, void *context) {
 
 static Stmt *lower_soundly(Lowering *lowering) {
   Stmt *body = lower_once(lowering);
+  EACH (association, lowering->associations) {
+    const Value *on_host = association->pointer->host_value;
+    if (on_host && stmt_mentions(body, on_host->host_symbol))
+      refuse_association(lowering, association->at);
+  }
   walk_stmt(&body, &(Visitor){note_store, .stmt = note_counter, .context = lowering});
   EACH (symbol, lowering->trusted)
     if (contains_symbol(lowering->assigned, *symbol))

@@ -78,6 +78,7 @@ typedef LIST(Action *) Actions;
 
 typedef enum {
   ACTION_ASSIGN, /* the operands are the target and the value */
+  ACTION_POINT,  /* and of this, the pointer and its target */
   ACTION_CALL,
   ACTION_IF,
   ACTION_WHERE,      /* an `elsewhere` with a mask is a `where` in `otherwise` */
@@ -127,6 +128,7 @@ bool any_action(Actions actions, bool (*test)(const Action *action, const void *
 bool is_loop(const Action *action);
 /* By an assignment or as a loop's counter. */
 bool assigns_name(Actions actions, const char *name);
+bool points_name(Actions actions, const char *name);
 bool passes_name(Actions actions, const char *name);
 /* Whether the name is used anywhere but in the loops that it counts. */
 bool outlives_its_loops(Actions actions, const char *name);

@@ -12,11 +12,12 @@ Entity *resolve_name(Lowering *lowering, const char *name) {
   return entity;
 }
 
-/* Inside a function without `result`, its name is a variable. */
+/* Inside a function without `result`, its name is a variable, as are those of its entries. */
 bool names_data(Lowering *lowering, const Entity *entity) {
   if (entity->result && strcmp(entity->result, entity->original) == 0)
     for (const Scope *scope = lowering->scope; scope; scope = scope->parent)
-      if (scope->name && strcmp(scope->name, entity->original) == 0)
+      if (scope->name && (strcmp(scope->name, entity->original) == 0 ||
+                          (starts_with(scope->name, "master.") && has_attribute(entity, "ENTRY"))))
         return true;
   return is_variable(entity) || has_attribute(entity, "PARAMETER");
 }
@@ -89,8 +90,11 @@ static Value *constant_value(Lowering *lowering, Entity *entity) {
   if (entity->host_value)
     return entity->host_value;
   Value *value = declared_shape(lowering, entity);
-  if (is_opaque(value))
+  if (is_opaque(value)) {
+    bool is_plain = entity->value && *entity->value == '\'' && !strchr(entity->value, '\\');
+    value->host_text = is_plain ? entity->value : NULL;
     return value;
+  }
   if (!entity->value)
     REFUSE(lowering, "the value of '%s' is not known here", entity->name);
   const Type *type = value->type;

@@ -15,6 +15,8 @@ subroutine statements(a, p, text)
   !$acc end serial
   !$acc serial
   p => a
+  if (a(1) > 0) p => a(2:)
+  p(1) = 0
   !$acc end serial
   !$acc serial
   text(1:1) = 'x'

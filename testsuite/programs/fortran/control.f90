@@ -2,7 +2,11 @@
 program control
   implicit none
   integer, parameter :: n = 40
-  integer :: a(n, n), v(n), i, j, k, last, stride, total
+  character(*), parameter :: default_scheme = 'central'
+  character(10) :: scheme = 'upwind'
+  integer, target :: a(n, n)
+  integer, pointer :: column(:)
+  integer :: v(n), i, j, k, last, stride, total
   logical :: even, found(n)
   real(8) :: scratch(3)
   a = reshape([(mod(i * 7, 31), i = 1, n * n)], [n, n])
@@ -77,8 +81,8 @@ program control
     block
       real(8) :: twice
       twice = 2 * sum(scratch)
-      associate (column => a(:, i), shifted => v(i) + 1)
-        column(2) = int(twice) + shifted
+      associate (line => a(:, i), shifted => v(i) + 1)
+        line(2) = int(twice) + shifted
       end associate
     end block
     found(i) = a(2, i) > 60 .neqv. .not. mod(i, 2) == 0
@@ -86,6 +90,25 @@ program control
   end do
   call show('blocks', [dble(a)])
   print *, even, count(found)
+
+  !$acc parallel loop private(column)
+  do j = 2, n
+    column => a(2:, j)
+    if (trim(scheme) == 'upwind' .and. scheme(1:1) /= default_scheme) column(1) = column(3) + j
+    select case (scheme)
+    case ('central')
+      v(j) = -1
+    case ('upwind', 'other')
+      v(j) = bonus(scheme) + bonus('nothing')
+    end select
+  end do
+  call show('texts and pointers', [dble(a), dble(v)])
 contains
+  integer function bonus(name)
+    character(2), intent(in) :: name
+    bonus = merge(7, 100, name == 'up')
+  end function
+
+
   include 'parts/digest.inc'
 end program
