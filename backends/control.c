@@ -43,9 +43,14 @@ static void print_temporary(Printer *printer, const Symbol *symbol, const Type *
                             const char *initial) {
   Arena *arena = printer_arena(printer);
   const char *bytes = expr_text(printer, new_size_of(arena, type));
+  /* A scope of its own ends it with its block, which may be inside a time loop. */
+  const char *owner = fresh_name(printer, "%s_scope", symbol->name);
+  print_line(printer, "__attribute__((cleanup(acc2mncl_end))) acc2mncl_scope *%s =", owner);
+  print_line(printer, "    acc2mncl_begin(0, %s, %d, ACC2MNCL_IMMEDIATE, 1);",
+             symbol->at.file ? quoted(arena, symbol->at.file) : "0", symbol->at.line);
   print_line(printer, "%s = acc2mncl_temporary(%s, %s, %s);",
-             declaration_text(printer, decayed(arena, type), declare_name(printer, symbol)),
-             scope_name(printer), bytes, initial);
+             declaration_text(printer, decayed(arena, type), declare_name(printer, symbol)), owner,
+             bytes, initial);
 }
 
 bool print_control_stmt(Printer *printer, const Stmt *stmt) {

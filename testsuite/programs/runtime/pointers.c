@@ -59,10 +59,27 @@ static void a_table_that_is_mapped_for_each_launch(void) {
   assert(cells[3] == 7);
 }
 
+static void an_array_of_each_time_step(void) {
+  long total = 0;
+#pragma acc parallel copy(total)
+#pragma acc loop seq
+  for (int step = 0; step < 20; step++) {
+    int ramp[N];
+#pragma acc loop
+    for (int i = 0; i < N; i++)
+      ramp[i] = i * step;
+#pragma acc loop reduction(+ : total)
+    for (int i = 1; i < N; i++)
+      total += ramp[i] - ramp[i - 1];
+  }
+  assert(total == 190L * (N - 1));
+}
+
 int main(void) {
   unmapped_pointers_that_overlap();
   a_section_that_starts_inside_a_neighbour();
   members_mapped_one_by_one();
   a_device_pointer_into_the_middle();
   a_table_that_is_mapped_for_each_launch();
+  an_array_of_each_time_step();
 }
