@@ -208,7 +208,7 @@ static const char *print_program(MnclFile *file, const Plan *plan, const Program
   file->vector_loop = program->vector_loop;
   EACH (stmt, program->statements)
     print_contents(printer, *stmt);
-  for (int r = 0; r < kernel->results.count; r++)
+  for (int r = 0; r < totals.count; r++)
     print_reduction(printer, &kernel->results.items[r], totals.items[r]);
   print_line(printer, "}");
   close_names(printer);

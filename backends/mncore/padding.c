@@ -30,17 +30,18 @@ typedef struct {
 
 static Family *family_of(Families *families, const Block *block) {
   const Symbol *pointer = block->operand->pointer;
-  FamilyKey key = {.array = pointer->type->kind == TYPE_ARRAY ? pointer : NULL,
-                   type_size(block->operand->element)};
+  FamilyKey *key =
+      NEW(families->arena, FamilyKey, .array = pointer->type->kind == TYPE_ARRAY ? pointer : NULL,
+          type_size(block->operand->element));
   for (int d = 0; d < block->dimensions.count; d++) {
     const LocalDimension *local = &block->dimensions.items[d];
-    key.directions[d] = local->lie == LIES_ALONG_GRID ? local->direction + 1 : -1;
+    key->directions[d] = local->lie == LIES_ALONG_GRID ? local->direction + 1 : -1;
   }
   Family *family;
-  HASH_FIND(hh, families->table, &key, sizeof key, family);
+  HASH_FIND(hh, families->table, key, sizeof *key, family);
   if (!family) {
-    family = NEW(families->arena, Family, .key = key);
-    HASH_ADD(hh, families->table, key, sizeof key, family);
+    family = NEW(families->arena, Family, .key = *key);
+    HASH_ADD(hh, families->table, key, sizeof *key, family);
   }
   return family;
 }

@@ -31,6 +31,11 @@ static void remark_on_division(Unit *unit, const Plan *plan) {
              plan->division_clause ? "as written" : "for least halo cost",
              join(unit->arena, layers, ", "), product_text(unit, division->block, division->rank),
              product_text(unit, division->used, division->rank));
+  KernelLayout layout = {plan->kernel, *division, .local_bytes = plan->local_bytes,
+                         .capacity = unit->machine->local_bytes, .is_streamed = plan->is_streamed};
+  for (int d = 0; d < division->rank; d++)
+    layout.axes[d] = plan->directions.items[d].axis;
+  APPEND(unit->arena, unit->layouts, layout);
 }
 
 static const char *local_shape(const Unit *unit, const Plan *plan, const Block *block) {

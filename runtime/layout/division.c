@@ -97,7 +97,8 @@ static void divide_layer(const Search *search, UT_array *before) {
     if (!repeats_parts(next, previous))
       share_out(search, &candidate, 0, spare);
   }
-  utarray_sort(search->found, by_parts_then_cost);
+  if (utarray_front(search->found))
+    utarray_sort(search->found, by_parts_then_cost);
 }
 
 static double product(int rank, const long *factors) {

@@ -14,7 +14,7 @@
 
 #define EMBED(name, path)                                                                          \
   __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection");          \
-  extern const char name[] __attribute__((visibility("hidden")))
+  extern const char(name)[] __attribute__((visibility("hidden")))
 
 /* A program may run where the headers are not installed. */
 EMBED(host_header, "acc2mncl.h");

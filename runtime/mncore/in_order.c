@@ -123,6 +123,7 @@ static void run_part(const Job *job, Stretch *stretches) {
    or 0. */
 static long visit_parts(Job *job, long least, long greatest, long length, bool runs) {
   Stretch stretches[job->operand_count + 1];
+  memset(stretches, 0, sizeof stretches);
   for (job->tile.first[0] = least; job->tile.first[0] <= greatest; job->tile.first[0] += length) {
     job->tile.last[0] = lesser(job->tile.first[0] + length - 1, greatest);
     long bytes = find_stretches(job, stretches);

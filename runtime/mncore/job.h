@@ -13,6 +13,7 @@ typedef struct {
   /* For the tile in hand. */
   Resident *resident;
   Box needed, written;
+  Box inside; /* the cells that the PEs own or get from each other */
 } Operand;
 
 typedef struct {

@@ -9,6 +9,13 @@ long local_stride(const Layout *layout, int d) {
   return bytes;
 }
 
+bool follows_direction(const Layout *layout, int direction) {
+  for (int d = 0; d < layout_rank(layout); d++)
+    if (layout->spreads[d].direction == direction)
+      return true;
+  return false;
+}
+
 Box owned_cells(const Layout *layout) {
   Box covered = {.rank = layout_rank(layout)};
   for (int d = 0; d < covered.rank; d++) {

@@ -28,6 +28,7 @@ static inline long local_extent(const Spread *spread) {
 
 /* Bytes in each PE between neighbours along dimension d; for d = -1, those of the whole block. */
 long local_stride(const Layout *layout, int d);
+bool follows_direction(const Layout *layout, int direction);
 /* The cells of the frame that some PE owns. */
 Box owned_cells(const Layout *layout);
 /* Whether the same PEs own the same cells. */

@@ -44,7 +44,7 @@ const char *run_reshaped(const Job *job) {
   const Frame *frame = find_rows(job->launch, rank, values);
   if (!frame)
     return "its arrays do not lie in rows";
-  void *parameters[count + rank];
+  void *parameters[count + ACC2MNCL_MAX_AXES];
   memcpy(parameters, job->tile.parameters, count * sizeof *parameters);
 
   acc2mncl_call call = *flat;
@@ -58,7 +58,7 @@ const char *run_reshaped(const Job *job) {
   }
 
   acc2mncl_operand operands[flat->operand_count];
-  acc2mncl_dimension dimensions[flat->operand_count][rank];
+  acc2mncl_dimension dimensions[flat->operand_count][ACC2MNCL_MAX_AXES];
   Location locations[flat->operand_count];
   for (int o = 0; o < flat->operand_count; o++) {
     acc2mncl_operand *operand = &operands[o];

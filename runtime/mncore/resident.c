@@ -5,6 +5,7 @@
 #include "runtime/mncore/trade.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <utlist.h>
 
 enum {
@@ -15,12 +16,17 @@ enum {
 };
 
 static Resident *residents;
+static long uses, unpinned_uses;
 
 #define EACH_WINDOW(other, buffer)                                                                 \
   for (Resident * (other) = first_resident(buffer); (other); (other) = (other)->sibling)
 
 Resident *first_resident(const Buffer *buffer) {
   return buffer->target_state;
+}
+
+static bool is_pinned(const Resident *resident) {
+  return resident->last_use > unpinned_uses;
 }
 
 static const Frame *frame_of(const Resident *resident) {
@@ -46,8 +52,8 @@ static void flush_all(const Resident *resident, const Box *box) {
 }
 
 void give_up_cells(Resident *resident, const Box *box) {
-  Box cells = resident->missing.count > MAX_BOXES ? resident->owned
-                                                  : box_intersection(box, &resident->owned);
+  Box cells = resident->missing.count > 2 * MAX_BOXES ? resident->owned
+                                                      : box_intersection(box, &resident->owned);
   flush(resident, &cells);
   add_box(&resident->missing, &cells);
   resident->fringe = (Box){0};
@@ -59,7 +65,7 @@ static void destroy(Resident *resident) {
   Resident *first = first_resident(resident->window.buffer);
   LL_DELETE2(first, resident, sibling);
   resident->window.buffer->target_state = first;
-  DL_DELETE(residents, resident);
+  LL_DELETE(residents, resident);
   acc2mncl_board_free(resident->window.block);
   clear_boxes(&resident->missing);
   clear_boxes(&resident->dirty);
@@ -68,13 +74,16 @@ static void destroy(Resident *resident) {
 
 /* Of any buffer if `buffer` is NULL. */
 static bool evict_oldest(const Buffer *buffer) {
+  Resident *oldest = NULL;
   for (Resident *resident = residents; resident; resident = resident->next)
-    if (!resident->is_pinned && (!buffer || resident->window.buffer == buffer)) {
-      flush(resident, &resident->owned);
-      destroy(resident);
-      return true;
-    }
-  return false;
+    if (!is_pinned(resident) && (!buffer || resident->window.buffer == buffer) &&
+        (!oldest || resident->last_use < oldest->last_use))
+      oldest = resident;
+  if (!oldest)
+    return false;
+  flush(oldest, &oldest->owned);
+  destroy(oldest);
+  return true;
 }
 
 void make_room(long bytes) {
@@ -85,7 +94,7 @@ void make_room(long bytes) {
 static Resident *find_owners(const Buffer *buffer, const Layout *layout, bool any_padding) {
   EACH_WINDOW (other, buffer)
     if (same_frame(frame_of(other), &layout->frame) && same_owners(&other->window.layout, layout) &&
-        (any_padding ? !other->is_pinned : same_padding(&other->window.layout, layout)))
+        (any_padding ? !is_pinned(other) : same_padding(&other->window.layout, layout)))
       return other;
   return NULL;
 }
@@ -93,10 +102,9 @@ static Resident *find_owners(const Buffer *buffer, const Layout *layout, bool an
 Resident *pin_existing(Buffer *buffer, const Layout *layout, const acc2mncl_mncore_file *file) {
   Resident *resident = find_owners(buffer, layout, false);
   if (resident) {
-    resident->is_pinned = true;
+
     resident->window.file = file;
-    DL_DELETE(residents, resident);
-    DL_APPEND(residents, resident);
+    resident->last_use = ++uses;
   }
   return resident;
 }
@@ -127,7 +135,7 @@ static void create(const Window *window) {
   add_box(&resident->missing, &resident->owned);
   resident->sibling = first_resident(window->buffer);
   window->buffer->target_state = resident;
-  DL_APPEND(residents, resident);
+  LL_PREPEND(residents, resident);
 }
 
 Resident *pin(Buffer *buffer, const Layout *layout, const acc2mncl_mncore_file *file) {
@@ -147,10 +155,7 @@ Resident *pin(Buffer *buffer, const Layout *layout, const acc2mncl_mncore_file *
 }
 
 void unpin_all(void) {
-  /* Pinning moves a window to the end. */
-  for (Resident *resident = residents ? residents->prev : NULL; resident && resident->is_pinned;
-       resident = resident->prev)
-    resident->is_pinned = false;
+  unpinned_uses = uses;
 }
 
 static void load(Resident *resident, const Box *box) {
@@ -178,17 +183,22 @@ static bool is_worth_loading_whole(const Resident *resident, const Box *box) {
 void fetch_cells(Resident *resident, const Box *box) {
   if (resident->is_behind)
     catch_up(resident);
-  if (is_worth_loading_whole(resident, box))
+  if (resident->missing.count > MAX_BOXES || is_worth_loading_whole(resident, box))
     load(resident, &resident->owned);
   for (Box part; part = first_overlap(&resident->missing, box), !is_empty_box(&part);)
     load(resident, &part);
 }
 
 void fetch_fringe(Resident *resident, const Box *needed, const Box *inside, const long *periods) {
+  size_t period_bytes = needed->rank * sizeof *periods;
+  if (memcmp(resident->fringe_periods, periods, period_bytes) != 0)
+    resident->fringe = (Box){0};
   if (box_contains(inside, needed) || box_contains(&resident->fringe, needed))
     return;
+  memcpy(resident->fringe_periods, periods, period_bytes);
   part_twins(resident);
-  Box wanted = box_around(needed, &resident->owned);
+  /* Another operand of the launch may rely on the fringe so far. */
+  Box held = box_around(&resident->fringe, &resident->owned), wanted = box_around(needed, &held);
   BoxSet slabs = box_difference(needed, inside);
   for (int s = 0; s < slabs.count; s++) {
     Patch patch = patch_around(&resident->window.layout, &slabs.boxes[s], true);
@@ -209,7 +219,7 @@ void fetch_fringe(Resident *resident, const Box *needed, const Box *inside, cons
 void prepare_write(Resident *resident, const Box *box, bool overwrites) {
   bool keeps_rim = !box_contains(box, &resident->owned) && is_worth_loading_whole(resident, box);
   before_twin_changes(resident, box, overwrites);
-  if (!overwrites || keeps_rim)
+  if (!overwrites || keeps_rim || resident->missing.count > MAX_BOXES)
     fetch_cells(resident, box);
   resident->overwritten = overwrites ? *box : (Box){0};
   EACH_WINDOW (other, resident->window.buffer) {
@@ -251,6 +261,8 @@ void yield_buffer(Buffer *buffer, size_t offset, size_t bytes, Intent intent) {
 }
 
 void release_buffer(Buffer *buffer) {
-  while (first_resident(buffer))
-    destroy(first_resident(buffer));
+  for (Resident *resident = first_resident(buffer), *next; resident; resident = next) {
+    next = resident->sibling;
+    destroy(resident);
+  }
 }

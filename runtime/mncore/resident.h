@@ -20,7 +20,8 @@ struct Resident {
   BoxSet dirty;   /* those whose value is only here */
   Halos halos;
   Box fringe; /* its cells that no PE owns have been loaded into the PEs that read them */
-  bool is_pinned;
+  long fringe_periods[ACC2MNCL_MAX_RANK];
+  long last_use;
 
   /* For trade.c. */
   bool has_been_read;
@@ -29,8 +30,8 @@ struct Resident {
   bool is_behind;
   Box traded;
 
-  Resident *prev, *next; /* all of them, least recently used first */
-  Resident *sibling;     /* the buffer's next */
+  Resident *next;
+  Resident *sibling; /* the buffer's next */
 };
 
 Resident *first_resident(const Buffer *buffer);

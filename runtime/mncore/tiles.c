@@ -45,12 +45,8 @@ static Box working_pes(const Job *job) {
 static PeGrid holders_of(const Run *run, const Operand *operand) {
   PeGrid grid = run->grid;
   Box working = working_pes(run->job);
-  unsigned followed = 0;
-  for (int d = 0; d < operand->summary.rank; d++)
-    if (operand->layout.spreads[d].direction >= 0)
-      followed |= 1U << operand->layout.spreads[d].direction;
   for (int g = 0; g < grid.rank; g++)
-    if (!(followed >> g & 1) && box_width(&working, g) == 1) {
+    if (!follows_direction(&operand->layout, g) && box_width(&working, g) == 1) {
       grid.first[g] = working.lower[g];
       grid.count[g] = 1;
     }
@@ -120,16 +116,18 @@ static Box wrap_on_grid(const Operand *operand, long *periods, Box *wanted) {
   return inside;
 }
 
-static void fetch_operand(const Job *job, const Operand *operand, acc2mncl_mncore_window *window) {
-  Resident *resident = operand->resident;
+static void fetch_operand(const Job *job, Operand *operand, acc2mncl_mncore_window *window) {
   Box wanted = operand->needed;
-  Box inside = wrap_on_grid(operand, window->period, &wanted);
+  operand->inside = wrap_on_grid(operand, window->period, &wanted);
+  fetch_cells(operand->resident, &wanted);
+  operand->resident->has_been_read |= !job->kernel->is_copy;
+}
+
+static void fetch_outer_cells(const Operand *operand) {
   long periods[ACC2MNCL_MAX_RANK];
   for (int d = 0; d < operand->summary.rank; d++)
     periods[d] = operand->summary.dimensions[d].period;
-  fetch_cells(resident, &wanted);
-  fetch_fringe(resident, &operand->needed, &inside, periods);
-  resident->has_been_read |= !job->kernel->is_copy;
+  fetch_fringe(operand->resident, &operand->needed, &operand->inside, periods);
 }
 
 /* Returns whether the kernel must exchange them. */
@@ -144,6 +142,10 @@ static bool refresh_halos(const Operand *operand, const Box *working, const long
     is_fresh &= !periods[d] || periods[d] == halos->periods[d];
   if (is_fresh)
     return false;
+  /* Wrapped cells take the place of any others beyond the edge. */
+  for (int d = 0; d < operand->summary.rank; d++)
+    if (periods[d])
+      operand->resident->fringe = (Box){0};
   halos->fresh_pes = *working;
   halos->has_corners = needs_corners;
   memcpy(halos->periods, periods, sizeof halos->periods);
@@ -183,6 +185,10 @@ static void bring_operands(const Run *run) {
       prepare_write(operand->resident, &operand->written,
                     (operand->summary.flags & (ACC2MNCL_COVERED | ACC2MNCL_READ)) ==
                         ACC2MNCL_COVERED);
+  /* Last, because any other load may spoil them. */
+  EACH_OPERAND (operand, job)
+    if (operand->summary.flags & ACC2MNCL_READ)
+      fetch_outer_cells(operand);
 }
 
 static void run_on_grid(const Run *run) {

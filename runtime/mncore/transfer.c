@@ -18,7 +18,8 @@ typedef struct {
   const long *periods;
   bool is_store;
   PeGrid grid;
-  int shared;
+  bool is_shared[MAX_GRID_RANK];
+  int shared; /* the same, as bits */
   long parts;
   int row_dimension, last; /* the same if there are no rows */
   Box local;
@@ -142,7 +143,7 @@ static void exchange_slice(const Slice *slice) {
   for (long part = 0; part < slice->parts; part++) {
     exchange_part(slice, part, coordinates);
     for (int d = grid->rank - 1;
-         d >= 0 && (slice->shared >> d & 1 || ++coordinates[d] == grid->first[d] + grid->count[d]);
+         d >= 0 && (slice->is_shared[d] || ++coordinates[d] == grid->first[d] + grid->count[d]);
          d--)
       coordinates[d] = grid->first[d];
   }
@@ -201,16 +202,12 @@ static void move_slices(Slice *slice, const Box *local, const long *widths, int 
 }
 
 static void find_parts(Slice *slice) {
-  int followed = 0;
-  for (int d = 0; d <= slice->last; d++)
-    if (slice->window->layout.spreads[d].direction >= 0)
-      followed |= 1 << slice->window->layout.spreads[d].direction;
   slice->parts = 1;
-  for (int d = 0; d < slice->grid.rank; d++)
-    if (followed >> d & 1)
-      slice->parts *= slice->grid.count[d];
-    else
-      slice->shared |= (slice->grid.count[d] > 1) << d;
+  for (int d = 0; d < slice->grid.rank; d++) {
+    slice->is_shared[d] = !follows_direction(&slice->window->layout, d) && slice->grid.count[d] > 1;
+    slice->shared |= slice->is_shared[d] << d;
+    slice->parts *= slice->is_shared[d] ? 1 : slice->grid.count[d];
+  }
 }
 
 static char *staging_memory(long bytes) {
@@ -229,7 +226,7 @@ static void move_patch(Slice slice, const Patch *patch) {
   slice.grid = patch->grid;
   slice.local = *local;
   slice.row_dimension = slice.last = (int)local->rank - 1;
-  long widths[ACC2MNCL_MAX_RANK];
+  long widths[ACC2MNCL_MAX_RANK] = {0};
   for (int d = slice.last - 1; d >= 0; d--) {
     widths[d] = 1;
     if (d == slice.last - 1 || box_width(local, d) > box_width(local, slice.row_dimension))

@@ -32,9 +32,9 @@ typedef struct {
 
 struct HaloPlan {
   HaloRequest request;
-  PeGrid grid;
-  int *class_of; /* by place */
   int class_count;
+  PeGrid grid;
+  int *class_of;        /* by place */
   UT_array *copies;     /* for each class, in order of hop */
   UT_array hops;        /* all that occur, in order */
   Delivery *deliveries; /* for each class and hop */
@@ -42,7 +42,7 @@ struct HaloPlan {
 
 typedef struct {
   const HaloPlan *plan;
-  const UT_array *spans[ACC2MNCL_MAX_RANK]; /* of the class in hand */
+  UT_array spans[ACC2MNCL_MAX_RANK]; /* of the class in hand */
   const Span *chosen[ACC2MNCL_MAX_RANK];
   UT_array *copies;
 } Builder;
@@ -140,7 +140,7 @@ static void choose_spans(Builder *builder, int d, long halo_dimensions) {
       add_rows(builder, 0, 0, 0, 0);
     return;
   }
-  for (const Span *span = NULL; (span = utarray_next(builder->spans[d], span));) {
+  for (const Span *span = NULL; (span = utarray_next(&builder->spans[d], span));) {
     builder->chosen[d] = span;
     choose_spans(builder, d + 1, halo_dimensions + span->is_halo);
   }
@@ -176,11 +176,11 @@ static int by_hop(const void *first, const void *second) {
   return *(const int *)first - *(const int *)second;
 }
 
-static void list_copies(HaloPlan *plan, UT_array *const *classes, int class) {
+static void list_copies(HaloPlan *plan, UT_array *const *classes, int rank, int class) {
   Builder builder = {.plan = plan, .copies = &plan->copies[class]};
   utarray_init(builder.copies, &copy_layout);
-  for (unsigned d = 0, rest = class; (int)d < plan->request.rank; rest /= utarray_len(classes[d++]))
-    builder.spans[d] = utarray_eltptr(classes[d], rest % utarray_len(classes[d]));
+  for (unsigned d = 0, rest = class; (int)d < rank; rest /= utarray_len(classes[d++]))
+    builder.spans[d] = ((const UT_array *)classes[d]->d)[rest % utarray_len(classes[d])];
   choose_spans(&builder, 0, 0);
   if (utarray_len(builder.copies))
     utarray_sort(builder.copies, by_hop);
@@ -212,15 +212,16 @@ static void rebuild(HaloPlan *plan, const HaloRequest *request, const PeGrid *gr
   plan->class_of = allocate(grid_pes(grid->rank, grid->count) * sizeof *plan->class_of);
   utarray_init(&plan->hops, &ut_int_icd);
   UT_array *classes[ACC2MNCL_MAX_RANK];
-  for (int d = 0; d < request->rank; d++)
+  int rank = request->rank;
+  for (int d = 0; d < rank; d++)
     classes[d] = find_classes(plan, d);
   plan->copies = allocate(plan->class_count * sizeof *plan->copies);
   for (int class = 0; class < plan->class_count; class ++)
-    list_copies(plan, classes, class);
+    list_copies(plan, classes, rank, class);
   plan->deliveries = allocate(sizeof(Delivery) * plan->class_count * utarray_len(&plan->hops));
   for (int class = 0; class < plan->class_count; class ++)
     list_deliveries(plan, class);
-  for (int d = 0; d < request->rank; d++)
+  for (int d = 0; d < rank; d++)
     utarray_free(classes[d]);
 }
 

@@ -23,8 +23,8 @@ static double step(int rows, int columns, double *next, const double *now, const
   return total;
 }
 
-int main(int count, char **words) {
-  int rows = 300 * count, columns = words ? 200 : 0, cells = rows * columns;
+int main(void) {
+  int rows = 300, columns = 200, cells = rows * columns;
   double *before = filled(cells), *now = filled(cells), *next = filled(cells);
 #pragma acc enter data copyin(before[:cells], now[:cells], next[:cells])
   for (int time = 0; time < 9; time++) {

@@ -12,9 +12,10 @@ double local(double x);
 double scaled(double x);
 extern double scale[1];
 
-int main(int count, char **words) {
+int main(void) {
   static double fixed[100];
-  int n = words ? 100 * count : 0;
+  volatile int length = 100;
+  int n = length;
   double *open = filled(n);
 #pragma acc parallel loop copyout(fixed)
   for (int i = 0; i < 100; i++)

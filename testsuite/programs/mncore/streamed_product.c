@@ -4,8 +4,7 @@
    stats: bytes.load + bytes.store <= 2 * 2 * 468**3 / 256 * 8 and peak_local_bytes <= 8192 */
 #include "../passes/parts/checksum.h"
 
-int main(int count, char **words) {
-  int n = words ? 468 * count : 0;
+static void multiply(int n) {
   double *a = filled(n * n), *b = filled(n * n), *c = filled(n * n);
 #pragma acc parallel loop collapse(2) copyin(a[:n * n], b[:n * n]) copyout(c[:n * n])
   for (int i = 0; i < n; i++)
@@ -19,4 +18,8 @@ int main(int count, char **words) {
   free(a);
   free(b);
   free(c);
+}
+
+int main(void) {
+  multiply(468);
 }
