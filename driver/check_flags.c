@@ -19,12 +19,18 @@ Strings check_flags(const Options *options) {
   return words;
 }
 
-/* runtime/check/library_reads.c stands in for these, and finds the originals in shared libraries. */
+/* runtime/check/library_reads.c stands in for these, and finds the originals in shared libraries.
+ */
 void add_check_link_flags(Options *options) {
-  static const char *const names[] = {"fwrite", "memcmp", "_gfortran_transfer_array_write",
-      "_gfortran_transfer_integer_write", "_gfortran_transfer_logical_write",
-      "_gfortran_transfer_real_write", "_gfortran_transfer_complex_write"};
-  if (!options->checks || has_flag(options, "-static-libgfortran") || has_flag(options, "-r"))
+  static const char *const names[] = {"fwrite",
+                                      "memcmp",
+                                      "_gfortran_transfer_array_write",
+                                      "_gfortran_transfer_integer_write",
+                                      "_gfortran_transfer_logical_write",
+                                      "_gfortran_transfer_real_write",
+                                      "_gfortran_transfer_complex_write"};
+  if (!options->checks || options->stage != STAGE_LINK ||
+      has_flag(options, "-static-libgfortran") || has_flag(options, "-r"))
     return;
   for (int i = 0; i < COUNT_OF(names); i++)
     APPEND(options->arena, options->flags,

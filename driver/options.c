@@ -1,6 +1,7 @@
 #include "driver/options.h"
 
 #include "backends/backend.h"
+#include "driver/check_flags.h"
 #include "driver/compiler_flags.h"
 #include "ir/process.h"
 #include "passes/passes.h"
@@ -157,10 +158,12 @@ bool parse_options(Options *options, int count, char **arguments) {
   for (int i = 1; i < count; i++)
     if (!expand_word(options->arena, arguments[i], &words))
       return false;
-  return set_c_compiler(options, variable_or("ACC2MNCL_CC", "cc")) &&
-         set_fortran_compiler(options, variable_or("ACC2MNCL_FC", "gfortran")) &&
-         read_words(options, words) &&
-         (options->report || !options->statistics || fail("--stats is for --report"));
+  if (!set_c_compiler(options, variable_or("ACC2MNCL_CC", "cc")) ||
+      !set_fortran_compiler(options, variable_or("ACC2MNCL_FC", "gfortran")) ||
+      !read_words(options, words))
+    return false;
+  add_check_link_flags(options);
+  return options->report || !options->statistics || fail("--stats is for --report");
 }
 
 bool prepend_flags(Options *options, Strings words) {

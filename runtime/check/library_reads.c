@@ -39,7 +39,7 @@ static void check_elements(const Descriptor *array, int rank, const char *first,
 
 #define PRINTS_SCALAR(name, parts)                                                                 \
   void __wrap_##name(void *statement, const char *value, int kind) {                               \
-    check_host_load(value, (size_t)kind * (parts), CALLER);                                        \
+    check_host_load(value, (size_t)kind *(parts), CALLER);                                         \
     ORIGINAL(name)(statement, value, kind);                                                        \
   }
 

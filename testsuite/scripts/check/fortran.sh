@@ -10,3 +10,4 @@ fails_with "mistakes.f90:23: error: b(40) is read (j = -2, i = 40) outside the p
 fails_with 'mistakes.f90:23: error: a(7,-1) is read on the device' ./mistakes 'no update device'
 [[ $FLAGS == *address* ]] ||
   fails_with 'mistakes.f90:27: error: the host reads an old value of a(3,0)' ./mistakes 'no update self'
+fails_with 'the host reads an old value of a(2,-2)' ./mistakes 'print a row'

@@ -23,7 +23,8 @@ program mistakes
       a(where(i), j) = a(where(i), j) + b(where(i))
     end do
   end do
-  !$acc update self(a) if (mistake /= 'no update self')
-  print *, a(3, 0)
+  !$acc update self(a) if (mistake /= 'no update self' .and. mistake /= 'print a row')
+  if (mistake /= 'print a row') print *, a(3, 0)
+  if (mistake == 'print a row') print *, a(2, :)
   !$acc end data
 end program
