@@ -51,7 +51,7 @@ list(REMOVE_ITEM compiler_sources ${c_frontend_sources})
 add_library(compiler SHARED ${compiler_sources} ${driver_sources})
 set_source_files_properties(driver/driver.c PROPERTIES
                             COMPILE_DEFINITIONS ACC2MNCL_VERSION="${PROJECT_VERSION}")
-target_compile_options(compiler PRIVATE -fno-semantic-interposition)
+target_link_options(compiler PRIVATE LINKER:-Bsymbolic-functions)
 target_link_libraries(compiler PUBLIC layout PRIVATE PkgConfig::COMPILER_LIBRARIES m)
 set_target_properties(compiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib/acc2mncl)
 
