@@ -9,6 +9,7 @@ from .tools import ROOT, Failure, Settings, run
 
 # Their dialect cannot express many kernels, so a test runs there only if it asks to.
 RESTRICTED_TARGETS = ["mncore2"]
+LEAKS = ROOT / "testsuite/harness/leaks.supp"
 
 
 def targets(path, tools):
@@ -91,6 +92,7 @@ def check(path, target, tools, folder):
     variables = dict(word.split("=", 1) for word in settings.words("environment"))
     variables["ACC2MNCL_STATS"] = str(folder / "stats.json")
     variables["ACC2MNCL_CACHE"] = str(folder / "cache")
+    variables["LSAN_OPTIONS"] = f"malloc_context_size=2:suppressions='{LEAKS}'"
     launcher = tools.launcher or settings.words("launcher")
     errors = settings.all("fails with")
     done = run([*launcher, "./offloaded"], folder, variables, must_succeed=not errors)
