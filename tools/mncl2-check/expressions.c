@@ -296,6 +296,6 @@ Value value_of(Flattener *flattener, const Node *node) {
   case NODE_LIST:
     return list_value(flattener, node);
   default:
-    reject(flattener, node, "the dialect has no %s", node->name);
+    reject(flattener, node, "this cannot be checked: %s", node->name);
   }
 }

@@ -62,7 +62,7 @@ static Shape shape_of(CXType written) {
   if (type.kind == CXType_Pointer) {
     shape = shape_of(clang_getPointeeType(type));
     shape.is_pointer = true;
-  } else if (type.kind == CXType_ConstantArray) {
+  } else if (type.kind == CXType_ConstantArray && clang_getArraySize(type) > 0) {
     shape = shape_of(clang_getArrayElementType(type));
     shape.elements *= clang_getArraySize(type);
     shape.rank++;
@@ -160,14 +160,31 @@ static void read_reference(Reader *reader, CXCursor cursor, Node *node) {
     node->is_builtin = file && strstr(file, BUILTINS);
 }
 
-/* Implicit conversions and selections of components look alike, but for their extents. */
+static const char *type_text(Arena *arena, CXCursor cursor) {
+  return kept(arena, clang_getTypeSpelling(clang_getCanonicalType(clang_getCursorType(cursor))));
+}
+
+static bool has_address_space(Arena *arena, CXCursor cursor) {
+  const char *type = type_text(arena, cursor);
+  return strstr(type, "__private") || strstr(type, "__global") || strstr(type, "__constant");
+}
+
+static bool is_whole_literal(CXCursor cursor, CXCursor child) {
+  return child.kind == CXCursor_CompoundLiteralExpr &&
+         clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(child));
+}
+
+/* Implicit conversions and selections of components look alike. Of a vector, the only conversion
+   is a read, which keeps the width and drops the address space. */
 static void read_unexposed(Reader *reader, CXCursor cursor, Cursors children, Node *node) {
   if (children.count != 1)
     return;
+  int width = node->children.items[0]->shape.width;
   CXCursor child = children.items[0];
+  bool is_read = width == node->shape.width && !has_address_space(reader->arena, cursor) &&
+                 (has_address_space(reader->arena, child) || is_whole_literal(cursor, child));
   node->kind = NODE_CONVERT;
-  if (node->children.items[0]->shape.width > 1 &&
-      !clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(child))) {
+  if (width > 1 && !node->shape.is_pointer && !is_read) {
     node->kind = NODE_COMPONENTS;
     node->name = last_word(reader, cursor);
   }
@@ -252,11 +269,6 @@ static bool is_kernel(Arena *arena, CXCursor function) {
          !strncmp(text, "kernel ", strlen("kernel "));
 }
 
-/* `const` or `__constant`. */
-static bool is_read_only(Arena *arena, CXType type) {
-  return strstr(kept(arena, clang_getTypeSpelling(clang_getCanonicalType(type))), "const");
-}
-
 static Node *read_declaration(Reader *reader, CXCursor cursor) {
   Arena *arena = reader->arena;
   bool is_function = cursor.kind == CXCursor_FunctionDecl;
@@ -265,7 +277,7 @@ static Node *read_declaration(Reader *reader, CXCursor cursor) {
                  position_of(arena, clang_getCursorLocation(cursor)),
                  shape_of(clang_getCursorType(cursor)),
                  .name = kept(arena, clang_getCursorSpelling(cursor)),
-                 .is_constant = is_read_only(arena, clang_getCursorType(cursor)),
+                 .is_constant = strstr(type_text(arena, cursor), "const"),
                  .is_kernel = is_function && is_kernel(arena, cursor)};
   Cursors children = children_of(reader, cursor);
   EACH (child, children) {

@@ -86,6 +86,8 @@ for call in 'fabs(x)' 'sqrt(x)' 'fmin(x, x)' 'fmax(x, x)' 'fma(x, x, x)'; do
 done
 refuses "'exp' is neither a builtin" 'x = exp(x)' 'double exp(double);'
 refuses "no matching function" 'x = get_eoshift((float8)1, 1, 0, 5).x'
+accepts 'const double2 v = (double2)(x, 1).yx; double2 w = v.yx; w.yx = w + v; x = (w + v).yx.y'
+refuses "outside macros" 'double2 v = x; v = SWAPPED(v)' '#define SWAPPED(v) (v).yx'
 refuses "vectors have no '<'" 'float2 v = 1; v = v < v ? v : -v'
 
 refuses "address of a variable" 'double *p = &x'
