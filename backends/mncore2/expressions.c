@@ -168,10 +168,7 @@ static Value call_value(Lowering *lowering, const Expr *call) {
   return call_library(lowering, function, arguments);
 }
 
-Value value_of(Lowering *lowering, const Expr *expr) {
-  enum { MOST_EFFORT = 100000 };
-  if (++lowering->effort > MOST_EFFORT)
-    give_up(lowering, "it is too long once its calls are inlined");
+static Value node_value(Lowering *lowering, const Expr *expr) {
   if (stored_lvalue(expr))
     return effect_of(lowering, expr, true);
   switch (expr->kind) {
@@ -196,4 +193,13 @@ Value value_of(Lowering *lowering, const Expr *expr) {
   default:
     return read_place(lowering, place_of(lowering, expr));
   }
+}
+
+Value value_of(Lowering *lowering, const Expr *expr) {
+  /* Clang limits how deeply brackets nest. */
+  enum { MOST_EFFORT = 100000, MOST_NODES_IN_LINE = 100 };
+  if (++lowering->effort > MOST_EFFORT)
+    give_up(lowering, "it is too long once its calls are inlined");
+  Value value = node_value(lowering, expr);
+  return count_nodes(value.pe) > MOST_NODES_IN_LINE ? named(lowering, value, "part") : value;
 }

@@ -78,6 +78,7 @@ Value inside_mask(const Lowering *lowering);
 void raise_flag(Lowering *lowering, int flag, Value mask);
 
 /* values.c */
+int count_nodes(Expr *expr);
 Value integer_value(Lowering *lowering, long value);
 Value host_value(Lowering *lowering, Expr *expr);
 Value pe_value(const Type *type, Expr *expr);

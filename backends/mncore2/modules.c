@@ -320,5 +320,10 @@ Modules plan_modules(Unit *unit) {
       if (!(*schedule)->kernel->fallback_reason)
         add_to_module(unit, &modules, *schedule);
   }
+  /* vsmlink writes a folder only for a file of several kernels, and an array brings two. */
+  EACH (module, modules)
+    if (!module->arrays.count)
+      APPEND(unit->arena, module->arrays,
+             NEW(unit->arena, PeArray, "spare", .division = module->schedules.items[0]->division));
   return modules;
 }

@@ -14,15 +14,19 @@ static bool count_node(Expr **slot, void *count) {
   return true;
 }
 
+int count_nodes(Expr *expr) {
+  int count = 0;
+  walk_expr(&expr, &(Visitor){count_node, .context = &count});
+  return count;
+}
+
 Value host_value(Lowering *lowering, Expr *expr) {
   /* Substitution could make the text grow exponentially. */
   enum { MOST_NODES = 16 };
   long integer;
-  int nodes = 0;
   if (is_constant(expr, &integer))
     expr = NEW(lowering->arena, Expr, EXPR_INTEGER, expr->type, .integer = integer);
-  walk_expr(&expr, &(Visitor){count_node, .context = &nodes});
-  if (nodes > MOST_NODES)
+  if (count_nodes(expr) > MOST_NODES)
     return host_result(lowering, (Step){STEP_VALUE, .value = expr}, "value", expr->type);
   return (Value){expr->type, .host = expr};
 }

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define EIGHT(terms) terms terms terms terms terms terms terms terms
+
 enum { N = 3000 };
 static unsigned words[N], mixed[N];
 static int signed_words[N], outcomes[N];
@@ -52,6 +54,12 @@ static void floats(void) {
   }
   digest(singles, sizeof singles);
   digest(reals, sizeof reals);
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++) {
+    float x = singles[i];
+    singles[i] = EIGHT(EIGHT(EIGHT(x +))) 1;
+  }
+  digest(singles, sizeof singles);
 }
 
 static void library(void) {
