@@ -57,10 +57,7 @@ static void divide_space(NodeTask *task, Space *space) {
   }
   /* Every node must have a share, so ranks that the clause leaves over go to the first dimension.
    */
-  if (nodes.count % written)
-    for (int d = 0; d < space->request.rank; d++)
-      space->request.written[0][d] = 0;
-  else if (!has_choice)
+  if (!has_choice)
     space->request.written[0][0] *= nodes.count / written;
   Division division = divide(&cluster, &space->request);
   long node_step = 1;
@@ -82,7 +79,7 @@ static bool divide_array(NodeTask *task, const OperandUse *use) {
 }
 
 static bool has_node_clause(const OperandUse *use) {
-  return use->operand->written_parts[0] && use->array && !use->array->is_in_blocks;
+  return use->operand->has_node_clause && !use->array->is_in_blocks;
 }
 
 /* Written operands come first, because they must follow the partition and the others need not. */

@@ -26,11 +26,17 @@ static void read_node_clause(const acc2mncl_kernel *kernel, const Buffer *buffer
       continue;
     long product = 1;
     for (int d = 0; d < hint->rank; d++)
-      product *= hint->parts[d];
+      product *= greater(hint->parts[d], 1);
     if (product > nodes.count)
       fail_at(kernel->file, kernel->line, "node(%s) asks for %ld parts, but the job has %d ranks",
               buffer->name, product, nodes.count);
-    memcpy(operand->written_parts, hint->parts, lesser(hint->rank, operand->rank) * sizeof(long));
+    operand->has_node_clause = nodes.count % product == 0;
+    if (operand->has_node_clause)
+      memcpy(operand->written_parts, hint->parts, lesser(hint->rank, operand->rank) * sizeof(long));
+    else if (is_first_notice(kernel->node_kernel))
+      warn_at(kernel->file, kernel->line,
+              "node(%s) is ignored, because %d ranks do not make %ld equal parts", buffer->name,
+              nodes.count, product);
   }
 }
 

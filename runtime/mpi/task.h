@@ -11,7 +11,8 @@ typedef struct {
   char label[LONGEST_LABEL];
   long array_bytes, origin; /* the offset of subscripts 0 */
   bool is_undefined;
-  long written_parts[ACC2MNCL_MAX_RANK]; /* by a `node` clause, or 0 */
+  bool has_node_clause;
+  long written_parts[ACC2MNCL_MAX_RANK]; /* by that clause, or 0 */
   unsigned flags;
   long element_bytes;
   int rank;
