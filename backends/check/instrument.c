@@ -73,8 +73,10 @@ static bool is_shared_variable(const Rewriter *rewriter, const Symbol *symbol) {
 }
 
 static bool is_shared_memory(const Rewriter *rewriter, const Expr *expr) {
-  while (container_of(expr))
-    expr = container_of(expr);
+  if (expr->kind == EXPR_MEMBER)
+    return is_shared_memory(rewriter, expr->member.base);
+  if (expr->kind == EXPR_INDEX && expr->index.base->type->kind == TYPE_ARRAY)
+    return is_shared_memory(rewriter, expr->index.base);
   return expr->kind == EXPR_INDEX ||
          (expr->kind == EXPR_VARIABLE && is_shared_variable(rewriter, expr->variable));
 }
@@ -135,12 +137,15 @@ static const char *take_apart(Rewriter *rewriter, Path *path, Expr *lvalue) {
     path->base = is_indexable(lvalue->type) ? variable : new_unary(arena, OP_ADDRESS, variable);
     return lvalue->variable->name;
   }
+  if (lvalue->kind == EXPR_MEMBER) {
+    Expr *record = lvalue->member.base;
+    return format(arena, "%s%s%s", take_apart(rewriter, path, record),
+                  rewriter->is_fortran ? "%" : ".",
+                  record->type->record.fields.items[lvalue->member.field].name);
+  }
   Expr *container = container_of(lvalue);
   const char *text = container ? take_apart(rewriter, path, container)
                                : follow_pointer(rewriter, path, &lvalue->index.base);
-  if (lvalue->kind == EXPR_MEMBER)
-    return format(arena, "%s%s%s", text, rewriter->is_fortran ? "%" : ".",
-                  container->type->record.fields.items[lvalue->member.field].name);
   int count = path->subscripts.count, position = count;
   /* Fortran lists an array's fastest subscript first. */
   bool is_prepended = rewriter->is_fortran && container && container->kind == EXPR_INDEX;

@@ -53,7 +53,7 @@ void clear_journal(void) {
   journal.count = journal.value_bytes = 0;
 }
 
-#define NUMBER(Type, address) (*(Type *)memcpy((Type[1]){0}, address, sizeof(Type)))
+#define NUMBER(Type, address) (*(__typeof__(Type) *)memcpy(&(Type){0}, address, sizeof(Type)))
 
 static bool is_floating(acc2mncl_type type) {
   return type >= ACC2MNCL_FLOAT;
