@@ -30,7 +30,7 @@ static void print_kernel(Page *page, const Kernel *kernel) {
   if (kernel->fallback_reason)
     markup(page, "<p><b>It runs on the host:</b> %s</p>\n", html(page, kernel->fallback_reason));
   EACH (layout, page->unit->layouts)
-    if (layout->kernel == kernel) {
+    if (strcmp(layout->kernel->name, kernel->name) == 0) {
       draw_layout(page, layout);
       print_memory(page, layout);
     }
