@@ -5,6 +5,7 @@
 
 /* Past these a product stays one atom, which bounds the work on hostile input. */
 enum { MAX_PRODUCT_TERMS = 256, MAX_DIVISION_STEPS = 64 };
+enum { HASH_MULTIPLIER = 1 << 20 };
 static const long largest_coefficient = 1L << 40;
 
 static int compare_terms(const Term *left, const Term *right) {
@@ -154,7 +155,7 @@ static const Expr *as_extreme(Algebra *algebra, const Expr *expr) {
   return NULL;
 }
 
-Polynomial polynomial_of(Algebra *algebra, const Expr *expr) {
+static Polynomial exact_polynomial(Algebra *algebra, const Expr *expr) {
   long value;
   if (is_small_constant(expr, &value))
     return constant_polynomial(algebra, value);
@@ -182,6 +183,18 @@ Polynomial polynomial_of(Algebra *algebra, const Expr *expr) {
     return atom_polynomial(algebra, expr);
   return op == OP_MULTIPLY ? product(algebra, left, right)
                            : add_scaled(algebra, left, op == OP_ADD ? 1 : -1, right);
+}
+
+/* A 32-bit value with so large a multiplier is a hash, which is meant to wrap round. */
+Polynomial polynomial_of(Algebra *algebra, const Expr *expr) {
+  Polynomial polynomial = exact_polynomial(algebra, expr);
+  bool may_wrap = expr->type->kind == TYPE_UNSIGNED ||
+                  (expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT);
+  EACH (term, polynomial)
+    if (may_wrap && term->degree &&
+        (term->coefficient > HASH_MULTIPLIER || term->coefficient < -HASH_MULTIPLIER))
+      return atom_polynomial(algebra, expr);
+  return polynomial;
 }
 
 static Expr *term_expr(const Algebra *algebra, const Term *term, long coefficient, bool is_wide) {

@@ -88,6 +88,9 @@ static void repeating(int n, int m, double *out, const double *in) {
 #pragma acc parallel loop
   for (int i = 0; i < n * m; i++)
     out[i] += in[i % 10] + in[i % m];
+#pragma acc parallel loop
+  for (int i = 1; i < n * m; i++)
+    out[i] += in[i * 2654435761U >> 22];
 }
 
 static void periodic_from_one(int n, int m, double *out, const double *in) {
