@@ -17,15 +17,6 @@ Symbol *hoist_temporary(Lowering *lowering, const char *name, const Type *type, 
   return symbol;
 }
 
-static bool holds_pointer(const Type *type) {
-  type = innermost_type(type);
-  if (is_record(type))
-    EACH (field, type->record.fields)
-      if (holds_pointer(field->type))
-        return true;
-  return type->kind == TYPE_POINTER;
-}
-
 typedef struct {
   Arena *arena;
   bool is_constant;
@@ -69,7 +60,7 @@ static void find_constant(Lowering *lowering, Symbol *symbol, CXCursor declarati
   long bytes = type_size(symbol->type);
   if (declaration.kind == CXCursor_VarDecl && !clang_Cursor_isNull(task.initializer) && bytes > 0 &&
       (bytes <= MAX_CONSTANT_BYTES || (is_in_block && symbol->storage == STORAGE_GLOBAL)) &&
-      !holds_pointer(symbol->type) && !may_be_changed(lowering->program->usage, definition))
+      !holds_pointers(symbol->type) && !may_be_changed(lowering->program->usage, definition))
     attempt(lowering->program, lower_constant, &task);
 }
 
