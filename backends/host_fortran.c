@@ -218,6 +218,8 @@ static void print_pieces(FortranFile *file) {
       mark_line(file);
       add_text(file, piece->text);
     } else if (piece->kind == PIECE_END) {
+      if (!open.count)
+        internal_fault("a construct ends that has not begun");
       end_construct(file, open.items[--open.count]);
     } else {
       print_directive(file, piece);

@@ -51,16 +51,13 @@ static void read_flag(Gfortran *gfortran, const char *flag) {
     APPEND(gfortran->unit->arena, gfortran->check_flags, flag);
 }
 
-/* The folder that the flag at `index` names, which may be the next word. */
-static const char *directory_of_flag(Strings flags, int *index) {
+/* Empty if the folder is the next word, and NULL for a flag that names none. */
+static const char *directory_of_flag(const char *flag) {
   static const char *const names[] = {"-I", "-J", "-isystem",
                                       "-fintrinsic-modules-path=", "-fintrinsic-modules-path"};
-  for (int each = 0; each < COUNT_OF(names); each++) {
-    if (!starts_with(flags.items[*index], names[each]))
-      continue;
-    const char *rest = flags.items[*index] + strlen(names[each]);
-    return *rest || *index + 1 == flags.count ? rest : flags.items[++*index];
-  }
+  for (int index = 0; index < COUNT_OF(names); index++)
+    if (starts_with(flag, names[index]))
+      return flag + strlen(names[index]);
   return NULL;
 }
 
@@ -68,11 +65,13 @@ Gfortran read_flags(Unit *unit, const HostCompiler *host) {
   Gfortran gfortran = {unit, host, .form.fixed_width = STANDARD_FIXED_WIDTH};
   read_suffix(&gfortran);
   for (int index = 0; index < host->flags.count; index++) {
-    const char *directory = directory_of_flag(host->flags, &index);
-    if (directory)
-      APPEND(unit->arena, gfortran.directories, directory);
-    else
-      read_flag(&gfortran, host->flags.items[index]);
+    const char *flag = host->flags.items[index];
+    const char *directory = directory_of_flag(flag);
+    if (!directory)
+      read_flag(&gfortran, flag);
+    else if (*directory || index + 1 < host->flags.count)
+      APPEND(unit->arena, gfortran.directories,
+             *directory ? directory : host->flags.items[++index]);
   }
   return gfortran;
 }

@@ -285,7 +285,7 @@ static Value *on_device(Lowering *lowering, Value **arguments, const Intrinsic *
 }
 
 #define MATH(names, function, complex_function)                                                    \
-  { names, "x", math, function, .complex_math = complex_function }
+  { names, "x", math, function, .complex_math = (complex_function) }
 
 /* Formals of NULL stand for any number of them. */
 static const Intrinsic intrinsics[] = {

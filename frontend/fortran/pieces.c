@@ -14,7 +14,7 @@ typedef struct {
 
 static const char *function_of(const Statement *statement) {
   const Procedure *procedure = statement->procedure;
-  if (procedure->kind == PROCEDURE_MODULE)
+  if (!procedure || procedure->kind == PROCEDURE_MODULE)
     return NULL;
   return strcmp(procedure->name, "MAIN__") == 0 ? "main" : procedure->name;
 }
