@@ -106,7 +106,7 @@ static Value call_on_pe(Lowering *lowering, const Function *function, const Valu
     found++;
   if (found == COUNT_OF(helpers))
     give_up(lowering, "the PEs have no '%s'", function->name);
-  Expr *numbers[count + 1];
+  Expr **numbers = arena_allocate(lowering->arena, count * sizeof *numbers);
   for (int index = 0; index < count; index++)
     numbers[index] =
         on_pe(lowering, in_domain(lowering, name, convert_value(lowering, arguments[index], wide)));

@@ -314,10 +314,11 @@ static void print_phase(ModuleFile *file, const char *name, long trips) {
   print_lines(file, open_block(file, axes, &loops));
   for (loops += trips > 1; loops; loops--)
     print_line(printer, "}");
-  EACH (tally, phase->tallies)
-    print_line(printer, "%s(%s, %s%s);", tally->builtin,
-               outputs.items[tally - phase->tallies.items], tally->is_negated ? "-" : "",
+  EACH (output, outputs) {
+    const Tally *tally = &phase->tallies.items[output - outputs.items];
+    print_line(printer, "%s(%s, %s%s);", tally->builtin, *output, tally->is_negated ? "-" : "",
                symbol_name(printer, tally->total));
+  }
   print_line(printer, "MNCL_FINISH(mncl_done);");
   print_line(printer, "}");
   close_names(printer);

@@ -218,8 +218,8 @@ static Value *value_at(const Local *local, long offset) {
 }
 
 Value read_place(Lowering *lowering, Place place) {
-  Value value = {.type = leaves_of(lowering, place.type).items->type};
-  if (value.type != place.type)
+  Value value = {.type = place.type};
+  if (!is_arithmetic(place.type) || place.type->kind > TYPE_DOUBLE)
     give_up(lowering, "it uses a struct or an address in a way that a PE cannot");
   EACH (choice, place.choices) {
     Value own =

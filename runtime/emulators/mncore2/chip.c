@@ -82,7 +82,7 @@ run_on_strip(Chip *chip, const Instruction *instruction, int start) {
   const Word *second = chip->rows[instruction->operands[1]] + start;
   const Word *third = chip->rows[instruction->operands[2]] + start;
   switch (instruction->operation) {
-    PE_OPERATIONS(RUN_OPERATION)
+    PE_OPERATIONS(RUN_OPERATION) // NOLINT(bugprone-branch-clone): it cannot see into `omp simd`
   case DO_DISTRIBUTE:
     memcpy(outcome, &chip->pdm[instruction->immediate.bits + start], STRIP * sizeof *outcome);
     break;
