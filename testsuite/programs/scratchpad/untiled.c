@@ -25,8 +25,9 @@ static void use_private_arrays(int width, int depth) {
   for (int i = 0; i < N; i += 100) {
     unsigned work[depth][width], large[2000];
     for (int k = 0; k < depth * width; k++)
-      large[k * 9] = work[k / width][k % width] = values[i] + k * k;
-    values[i] = work[values[i] % depth][i % width] + large[i % width * 9];
+      work[k / width][k % width] = values[i] + k * k;
+    large[i / 15] = 3 * values[i];
+    values[i] = work[values[i] % depth][i % width] + large[i / 15];
     total += values[i];
   }
   printf("%u\n", total);
