@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLICE_BYTES = 1 << 20, LONGEST_MESSAGE = 1 << 30 };
+enum { LEAST_SLICE_BYTES = 1 << 20, MOST_SLICES = 64, LONGEST_MESSAGE = 1 << 30 };
 
 bool same_cell_grid(const CellGrid *first, const CellGrid *second) {
   return first->rank == second->rank && first->offset == second->offset &&
@@ -244,7 +244,7 @@ void ship_cells(const Supply *supply, const Demand *demand) {
       most = box_volume(&demand->wanted[node]);
   long bytes = lesser((long)most * demand->holding->grid.element_bytes,
                       demand->end_byte - demand->first_byte);
-  long slices = ceiling_divide(bytes, SLICE_BYTES);
+  long slices = lesser(ceiling_divide(bytes, LEAST_SLICE_BYTES), MOST_SLICES);
   Box *wanted = allocate(nodes.count * sizeof *wanted);
   Demand part = *demand;
   part.wanted = wanted;
