@@ -4,6 +4,7 @@
 #include "runtime/core/services.h"
 #include "runtime/emulators/mncore/cost.h"
 #include "runtime/emulators/mncore/memory.h"
+#include "runtime/emulators/mncore/sharing.h"
 #include "runtime/emulators/mncore/worker.h"
 #include "runtime/layout/mncore.h"
 
@@ -137,12 +138,19 @@ static void resume_pes(const Round *round, Worker *worker) {
   }
 }
 
-static void run_step(const Round *round, void (*step)(const Round *, Worker *)) {
-#pragma omp parallel for num_threads(round->worker_count) if (round->worker_count > 1)
-  for (int w = 0; w < round->worker_count; w++) {
-    current_worker = &workers[w];
-    step(round, current_worker);
-  }
+typedef struct {
+  const Round *round;
+  void (*run)(const Round *round, Worker *worker);
+} Step;
+
+static void run_worker(int index, const void *context) {
+  const Step *step = context;
+  current_worker = &workers[index];
+  step->run(step->round, current_worker);
+}
+
+static void run_step(const Round *round, void (*run)(const Round *, Worker *)) {
+  share_work(round->worker_count, run_worker, &(Step){round, run});
 }
 
 static void check_lock_step(const Round *round) {
