@@ -141,40 +141,80 @@ void plan_lanes(FastPlan *plan) {
   plan->shared_loads = hoisting.loads;
 }
 
+static void next_slot(const Row *row) {
+  if (row->plan->shares.count)
+    print_line(row->function->printer, "%s = (%s + 1) %% %d;", row->slot, row->slot, SLOTS);
+}
+
+static void start_vector(const Row *row, const char *start) {
+  bind_sweep(row->function->printer, &row->plan->lanes, start, row->lane);
+  EACH (load, row->plan->shared_loads)
+    print_lowered(row->function->printer, row->plan, *load);
+}
+
+static void print_overlapping_vectors(const Row *row, const char *next) {
+  Printer *printer = row->function->printer;
+  const char *start = fresh_name(printer, "%s_start", row->plan->lanes.range->counter->name);
+  const char *last = fresh_name(printer, "last");
+  print_line(printer, "for (long %s = %s, %s = %s + 1 - %s; %s <= %s;) {", start, row->low, last,
+             row->high, row->lanes, next, row->high);
+  start_vector(row, start);
+  print_vector(row, NULL,
+               format(printer_arena(printer), "(unsigned %s)(%s + (%s)(%s - %s)) < %s",
+                      row->lane_type, row->lane, row->lane_type, start, next, row->lanes));
+  next_slot(row);
+  print_line(printer, "%s += %s;", next, row->lanes);
+  print_line(printer, "%s = %s < %s ? %s : %s;", start, next, last, next, last);
+  print_line(printer, "}");
+}
+
+static void print_masked_vector(const Row *row, const char *start) {
+  Printer *printer = row->function->printer;
+  const char *from = fresh_name(printer, "from"), *to = fresh_name(printer, "to");
+  print_line(printer, "%s %s = %s < %s ? %s - %s : 0;", row->lane_type, from, start, row->low,
+             row->low, start);
+  print_line(printer, "%s %s = %s - %s < %s ? %s - %s : %s;", row->lane_type, to, row->high, start,
+             row->lanes, row->high, start, row->lanes);
+  start_vector(row, start);
+  print_vector(
+      row,
+      format(printer_arena(printer), "(%s >= %s) & (%s <= %s)", row->lane, from, row->lane, to),
+      NULL);
+  next_slot(row);
+}
+
+static void print_whole_vectors(const Row *row, const char *next) {
+  Printer *printer = row->function->printer;
+  print_line(printer, "for (; %s >= %s && %s <= %s + 1 - %s; %s += %s) {", next, row->low, next,
+             row->high, row->lanes, next, row->lanes);
+  start_vector(row, next);
+  print_vector(row, NULL, NULL);
+  next_slot(row);
+  print_line(printer, "}");
+  print_line(printer, "if (%s > %s) {", next, row->high);
+  print_line(printer, "break;");
+  print_line(printer, "}");
+}
+
 static void print_row(Row *row) {
   Printer *printer = row->function->printer;
-  Arena *arena = printer_arena(printer);
   const FastPlan *plan = row->plan;
-  const char *counter = plan->lanes.range->counter->name, *lanes = row->lanes;
-  const char *low = print_axis_end(row->function, plan->lanes.axis, true, basic_type(TYPE_LONG));
-  const char *high = print_axis_end(row->function, plan->lanes.axis, false, basic_type(TYPE_LONG));
-  row->low = low, row->high = high;
-  const char *next = fresh_name(printer, "%s_next", counter), *start = next, *is_new = NULL;
-  print_line(printer, "for (long %s = %s; %s <= %s; %s += %s) {", next, first_vector(row), next,
-             high, next, lanes);
-  if (is_repeatable(plan->kernel)) {
-    start = fresh_name(printer, "%s_start", counter);
-    print_line(printer, "long %s = acc2mncl_move_inside(%s, %s, %s + 1 - %s, %s);", start, next,
-               low, high, lanes, row->may_repeat);
-    is_new = format(arena, "(unsigned %s)(%s + (%s)(%s - %s)) < %s", row->lane_type, row->lane,
-                    row->lane_type, start, next, lanes);
+  row->low = print_axis_end(row->function, plan->lanes.axis, true, basic_type(TYPE_LONG));
+  row->high = print_axis_end(row->function, plan->lanes.axis, false, basic_type(TYPE_LONG));
+  const char *next = fresh_name(printer, "%s_next", plan->lanes.range->counter->name);
+  print_line(printer, "long %s = %s;", next, first_vector(row));
+  bool repeats = is_repeatable(plan->kernel);
+  if (repeats) {
+    print_line(printer, "if (__builtin_expect(%s && %s - %s + 1 >= %s, 1)) {", row->may_repeat,
+               row->high, row->low, row->lanes);
+    print_overlapping_vectors(row, next);
+    print_line(printer, "} else {");
   }
-  bind_sweep(printer, &plan->lanes, start, row->lane);
-  EACH (load, plan->shared_loads)
-    print_lowered(printer, plan, *load);
-  print_line(printer, "if (__builtin_expect(%s >= %s && %s <= %s + 1 - %s, 1)) {", start, low,
-             start, high, lanes);
-  print_vector(row, NULL, is_new);
-  print_line(printer, "} else {");
-  const char *from = fresh_name(printer, "from"), *to = fresh_name(printer, "to");
-  print_line(printer, "%s %s = %s < %s ? %s - %s : 0, %s = %s - %s < %s ? %s - %s : %s;",
-             row->lane_type, from, start, low, low, start, to, high, start, lanes, high, start,
-             lanes);
-  print_vector(row, format(arena, "(%s >= %s) & (%s <= %s)", row->lane, from, row->lane, to), NULL);
-  print_line(printer, "}");
-  if (plan->shares.count)
-    print_line(printer, "%s = (%s + 1) %% %d;", row->slot, row->slot, SLOTS);
-  print_line(printer, "}");
+  print_line(printer, "for (; %s <= %s; %s += %s) {", next, row->high, next, row->lanes);
+  if (!repeats)
+    print_whole_vectors(row, next);
+  print_masked_vector(row, next);
+  close_braces(printer, 1 + repeats);
 }
 
 static void open_lanes(const Row *row) {

@@ -35,12 +35,4 @@ acc2mncl_lead(const void *cell, const void *array, long lanes, long cell_bytes, 
   return length >= 8 * lanes ? (long)(offset / cell_bytes % lanes) : 0;
 }
 
-/* Where a vector that would start at `next` does start. */
-__attribute__((always_inline)) static inline long
-acc2mncl_move_inside(long next, long first, long last, _Bool may_repeat) {
-  if (__builtin_expect(next >= first && next <= last, 1) || !may_repeat || last < first)
-    return next;
-  return next < first ? first : last;
-}
-
 #endif
