@@ -5,20 +5,17 @@
 #include "runtime/cpu/threads.h"
 #include "runtime/layout/box.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
   MOST_PATTERNS = 48,
   MOST_ARRAYS = 64,
   /* A chain that uses its data fewer times than this is better off in the larger cache. */
-  GOOD_REUSE = 4,
+  GOOD_REUSE = 16,
+  /* One that uses it no more than this waits for memory anyway, and long strips stream best. */
+  STREAMING_REUSE = 2,
+  LONG_LAUNCH_WORK = 1 << 18, /* for each thread */
 };
-
-static long tune(const char *name, long value) {
-  const char *text = getenv(name);
-  return text ? atol(text) : value;
-}
 
 /* Launches that touch the same cells in the same way, as one kernel does at each time step. Skews
    never fall, so of all of them only the latest holds a later launch back. */
@@ -74,14 +71,25 @@ static bool same_pattern(const Launch *a, const Launch *b) {
   return true;
 }
 
+/* A chain saves the wait between launches, but its seams move data from one core to another. That
+   does not pay for a long launch whose data stays in the cores' own caches. */
+static bool is_better_alone(const Launch *launch, int threads) {
+  const acc2mncl_schedule *schedule = launch->call->kernel->schedule;
+  long bytes = 0;
+  for (int o = 0; o < launch->call->operand_count; o++)
+    bytes += launch->locations[o].end - launch->locations[o].first;
+  return !is_divisible(launch->call) || schedule->is_blocked || schedule->is_uneven ||
+         (bytes <= threads * cache_sizes()->own_bytes &&
+          work_of(launch->call) >= (double)(threads * LONG_LAUNCH_WORK));
+}
+
 /* NULL if the launch cannot join the chain. */
 static Pattern *pattern_of(Planner *planner, const Launch *launch) {
   for (int p = 0; p < planner->pattern_count; p++)
     if (same_pattern(planner->patterns[p].placed.launch, launch))
       return &planner->patterns[p];
   Pattern *pattern = &planner->patterns[planner->pattern_count];
-  if (planner->pattern_count == MOST_PATTERNS || !is_divisible(launch->call) ||
-      launch->call->kernel->schedule->is_blocked || launch->call->kernel->schedule->is_uneven ||
+  if (planner->pattern_count == MOST_PATTERNS || is_better_alone(launch, planner->chain->slabs) ||
       !place_launch(&planner->chain->grid, launch, &pattern->placed))
     return NULL;
   pattern->latest = -1;
@@ -152,9 +160,8 @@ static long quotient_up(long dividend, long divisor) {
 
 static long wave_height(const Grid *grid, long width) {
   bool cuts_rows = grid->axes[0] == grid->main->call->kernel->axis_count - 1;
-  return greater(
-      quotient_up(tune("BOX", cache_sizes()->least_box), width * iterations_per_cell(grid)),
-      cuts_rows ? cache_sizes()->least_strip : 1);
+  return greater(quotient_up(cache_sizes()->least_box, width * iterations_per_cell(grid)),
+                 cuts_rows ? cache_sizes()->least_strip : 1);
 }
 
 /* A wave's data stays in use until the last launch has passed over it. */
@@ -167,9 +174,8 @@ static double live_bytes(const Grid *grid, const Totals *totals, const Link *las
 
 /* A strip leans, so it loads more than its width; it should not load much more. */
 static long narrowest_strip(const Grid *grid, const Totals *totals, const Link *last) {
-  long width =
-      greater(last->skews[1].back * tune("LEAN", 3) / 2,
-              quotient_up(tune("STRIP", cache_sizes()->least_strip), iterations_per_cell(grid)));
+  long width = greater(last->skews[1].back * 3 / 2,
+                       quotient_up(cache_sizes()->least_strip, iterations_per_cell(grid)));
   bool seams_meet =
       totals->margins[1] &&
       2 * totals->margins[1] + last->skews[1].back + last->skews[1].forward >= grid_length(grid, 1);
@@ -224,6 +230,10 @@ static void size_tiles(Chain *chain, const Totals *totals, double budget) {
   memcpy(chain->margins, totals->margins, sizeof chain->margins);
 }
 
+static double reuse_of(const Totals *totals) {
+  return totals->distinct_bytes > 0 ? totals->used_bytes / totals->distinct_bytes : 0;
+}
+
 static void start_chain(Planner *planner, Chain *chain) {
   planner->chain = chain;
   planner->totals = (Totals){0};
@@ -233,17 +243,20 @@ static void start_chain(Planner *planner, Chain *chain) {
 void plan_chain(LaunchCopy *const *launches, int count, int threads, Chain *chain) {
   static Planner planner;
   start_chain(&planner, chain);
+  if (is_better_alone(&launches[0]->launch, threads))
+    return;
   chain->grid = choose_grid(launches, count);
   chain->slabs = threads;
   if (chain->grid.axes[0] == NO_AXIS)
     return;
-  double budget = (double)tune("OWN", cache_sizes()->own_bytes);
-  if (grow_chain(&planner, launches, count, budget) &&
-      planner.totals.used_bytes <= tune("REUSE", GOOD_REUSE) * planner.totals.distinct_bytes) {
+  double budget = (double)cache_sizes()->own_bytes;
+  if (grow_chain(&planner, launches, count, budget) && reuse_of(&planner.totals) < GOOD_REUSE) {
     start_chain(&planner, chain);
-    budget = (double)tune("SHARED", cache_sizes()->shared_bytes);
+    budget = (double)cache_sizes()->shared_bytes;
     grow_chain(&planner, launches, count, budget);
   }
+  if (reuse_of(&planner.totals) <= STREAMING_REUSE)
+    budget = (double)cache_sizes()->shared_bytes;
   if (chain->length > 1)
     size_tiles(chain, &planner.totals, budget);
 }

@@ -27,12 +27,14 @@ ACC2MNCL_EXTREME(acc2mncl_fmin, double, <)
 ACC2MNCL_EXTREME(acc2mncl_fmaxf, float, >)
 ACC2MNCL_EXTREME(acc2mncl_fminf, float, <)
 
-/* How many cells before `cell` its vector starts, in a row long enough to repay starting there. It
-   counts from the array's start, so that a reduction's order never depends on an address. */
+/* How many cells before `cell` its vector starts, if starting there costs no extra vector or the
+   row, of `length` + 1 cells, is long. It counts from the array's start, so that a reduction's
+   order never depends on an address. */
 __attribute__((always_inline)) static inline long
 acc2mncl_lead(const void *cell, const void *array, long lanes, long cell_bytes, long length) {
   unsigned long offset = (const char *)cell - (const char *)array;
-  return length >= 8 * lanes ? (long)(offset / cell_bytes % lanes) : 0;
+  long lead = (long)(offset / cell_bytes % lanes);
+  return length >= 8 * lanes || lead + (length & (lanes - 1)) < lanes ? lead : 0;
 }
 
 #endif
