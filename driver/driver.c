@@ -60,6 +60,8 @@ static bool run(Program program, Options *options) {
 int driver_main(Program program, int count, char **arguments) {
   /* A file-size limit then fails a write, as a full disk does. */
   signal(SIGXFSZ, SIG_IGN);
+  /* Had our parent ignored this, we could not wait for the compiler. */
+  signal(SIGCHLD, SIG_DFL);
   Options options = {.arena = arena_create()};
   bool succeeded = parse_options(&options, count, arguments) && run(program, &options);
   if (fflush(stdout) != 0 || ferror(stdout))

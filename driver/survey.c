@@ -3,6 +3,7 @@
 #include "driver/survey.h"
 
 #include "driver/compile.h"
+#include "driver/compiler_flags.h"
 #include "driver/files.h"
 
 #include <ctype.h>
@@ -67,6 +68,14 @@ static bool flags_add_text(const Options *options) {
   }
   return has_flag(options, "-include") || has_flag(options, "-include-pch") ||
          has_flag(options, "-imacros") || has_flag(options, "-I-");
+}
+
+bool is_cxx_with_directives(Arena *arena, const Flag *input) {
+  bool is_cxx = input->language ? strcmp(input->language, "c++") == 0
+                                : flag_matches(input, "*.cc *.cpp *.cxx *.c++ *.C");
+  size_t bytes = 0;
+  const char *text = is_cxx ? read_file(arena, input->name, &bytes) : NULL;
+  return text && has_acc_pragma(text, bytes);
 }
 
 bool may_have_directives(const Options *options, const Flag *input, Language language) {

@@ -6,5 +6,7 @@
 
 /* False only if the file certainly has no directive, or the compiler will refuse it anyway. */
 bool may_have_directives(const Options *options, const Flag *input, Language language);
+/* The host compiler would ignore them in silence. */
+bool is_cxx_with_directives(Arena *arena, const Flag *input);
 
 #endif

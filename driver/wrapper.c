@@ -47,6 +47,9 @@ static bool survey_inputs(Options *options, Inputs *inputs) {
     Input input = {.flag = flag, .is_source = input_language(flag, &language)};
     if (options->output && !spares_input(options->output, flag->name))
       return false;
+    if (options->stage != STAGE_PREPROCESS && is_cxx_with_directives(options->arena, flag))
+      return fail("'%s' has OpenACC directives, but only C and Fortran can be translated",
+                  flag->name);
     if (input.is_source && options->stage != STAGE_PREPROCESS) {
       if (is_stream(flag->name) && !save_stream(options->arena, flag))
         return false;

@@ -21,6 +21,8 @@ fails_with "missing argument to '-o'" acc2mncl sum.c -o
 fails_with "cannot be the host compiler" acc2mncl-cc --cc=acc2mncl-cc sum.c
 fails_with "-o names one object" acc2mncl-cc -c sum.c sum.c -o sum.o
 fails_with "-S cannot show it" acc2mncl-cc -S sum.c
+cp sum.c sum.cpp
+fails_with "only C and Fortran" acc2mncl-cc -c sum.cpp
 echo @self >self
 fails_with "includes itself" acc2mncl-cc @self
 truncate -s 65M huge.c

@@ -11,7 +11,7 @@ offloads_and_prints() {
 for compiler in gcc clang; do
   cc=(acc2mncl-cc --target=cpu "--cc=$compiler" -Wall -Wextra -Werror)
 
-  "${cc[@]}" -fopenacc -acc -std=c99 -pedantic main.c scale.c
+  "${cc[@]}" -fopenacc -acc -std=c99 -pedantic -MMD -I. -DUNUSED main.c scale.c
   offloads_and_prints 42 ./a.out
 
   "${cc[@]}" -c main.c scale.c -fPIC -MMD -MP
