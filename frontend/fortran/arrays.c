@@ -259,9 +259,9 @@ static Value *lower_implied_do(Lowering *lowering, const Node *node) {
                             new_local(lowering->arena, "turn", basic_type(TYPE_INT), lowering->at));
   Frame frame;
   open_frame(lowering, &frame, NULL);
-  bind(lowering, counter,
-       scalar(lowering, typed_value(lowering, counter)->type,
-              add(lowering, multiply(lowering, turn, step), first)));
+  bind_entity(lowering, counter,
+              scalar(lowering, typed_value(lowering, counter)->type,
+                     add(lowering, multiply(lowering, turn, step), first)));
   int emitted = lowering->output->count;
   const Value *inner = lower_value(lowering, node->operands.items[0]);
   lowering->frame = frame.outer;

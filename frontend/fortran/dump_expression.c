@@ -20,7 +20,7 @@ static const char *take_word(Parser *parser, const char *stops) {
 static Node *parse_list(Parser *parser, Node *node, const char *closing) {
   for (;;) {
     parser->next += strspn(parser->next, " ,");
-    if (accept(parser, closing))
+    if (accept_token(parser, closing))
       return node;
     APPEND(parser->attempt->arena, node->operands, parse_item(parser));
   }
@@ -28,10 +28,10 @@ static Node *parse_list(Parser *parser, Node *node, const char *closing) {
 
 static Node *parse_bracketed(Parser *parser) {
   const char *end = skip_group(parser->next);
-  expect(parser, "(");
-  if (accept(parser, ")") || accept(parser, "arg not-present)"))
+  expect_token(parser, "(");
+  if (accept_token(parser, ")") || accept_token(parser, "arg not-present)"))
     return NULL;
-  if (starts_with(end - 2, "/)") && accept(parser, "/"))
+  if (starts_with(end - 2, "/)") && accept_token(parser, "/"))
     return parse_list(parser, new_node(parser, NODE_ARRAY, NULL, NULL), "/)");
   const char *word = take_word(parser, " ");
   if (strcmp(word, "complex") == 0)
@@ -48,13 +48,13 @@ static Node *parse_call(Parser *parser, const char *name) {
   Node *call = new_node(parser, NODE_APPLY, NULL, new_node(parser, NODE_NAME, name, NULL));
   const char *end = skip_group(parser->next);
   parser->next += strspn(parser->next, "[");
-  expect(parser, "(");
-  while (accept(parser, "(")) {
+  expect_token(parser, "(");
+  while (accept_token(parser, "(")) {
     Node *argument = parse_item(parser);
     if (argument)
       APPEND(parser->attempt->arena, call->operands, argument);
-    expect(parser, ")");
-    accept(parser, " ");
+    expect_token(parser, ")");
+    accept_token(parser, " ");
   }
   parser->next = end;
   return strcmp(name, "convert") == 0 && call->operands.count ? call->operands.items[0] : call;
@@ -65,19 +65,19 @@ static Node *parse_reference(Parser *parser) {
   const char *name = take_word(parser, stops);
   if (*parser->next == '[')
     return parse_call(parser, name);
-  if (accept(parser, "("))
+  if (accept_token(parser, "("))
     return parse_list(parser, new_node(parser, NODE_STRUCTURE, name, NULL), ")");
-  if (accept(parser, ":"))
+  if (accept_token(parser, ":"))
     name = take_word(parser, stops);
   if (!*name)
     refuse(parser->attempt, parser->at, "a declaration that this uses cannot be translated");
   Node *node = new_node(parser, NODE_NAME, name, NULL);
   for (;;) {
-    if (accept(parser, " % "))
+    if (accept_token(parser, " % "))
       node = new_node(parser, NODE_COMPONENT, take_word(parser, stops), node);
-    else if (accept(parser, "(FULL)"))
+    else if (accept_token(parser, "(FULL)"))
       continue;
-    else if (accept(parser, "("))
+    else if (accept_token(parser, "("))
       node = parse_list(parser, new_node(parser, NODE_APPLY, NULL, node), ")");
     else
       return node;
@@ -85,7 +85,7 @@ static Node *parse_reference(Parser *parser) {
 }
 
 static Node *parse_literal(Parser *parser) {
-  bool is_negative = accept(parser, "-");
+  bool is_negative = accept_token(parser, "-");
   Node *literal = parse_expression_text(parser->attempt, take_word(parser, " ,)"), parser->at);
   if (!is_negative)
     return literal;
@@ -101,7 +101,7 @@ static Node *parse_item(Parser *parser) {
     return parse_bracketed(parser);
   if (first == '\'')
     return parse_expression(parser);
-  if (accept(parser, "NULL()"))
+  if (accept_token(parser, "NULL()"))
     return NULL;
   return first == '-' || first == '.' || isdigit((unsigned char)first) ? parse_literal(parser)
                                                                        : parse_reference(parser);

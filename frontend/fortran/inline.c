@@ -150,8 +150,8 @@ static Value *shaped_value(Lowering *lowering, const Entity *dummy, Value *actua
 static void bind_arguments(Lowering *lowering, const Procedure *routine, Values actuals) {
   const Entity *procedure = own_entity(routine);
   for (int index = 0; index < actuals.count; index++)
-    bind(lowering, find_own_entity(routine->scope, procedure->formals.items[index]),
-         actuals.items[index]);
+    bind_entity(lowering, find_own_entity(routine->scope, procedure->formals.items[index]),
+                actuals.items[index]);
   for (int shape = SHAPE_DEFERRED; shape >= SHAPE_EXPLICIT; shape--)
     for (int index = 0; index < actuals.count; index++) {
       Binding binding = lowering->frame->bindings.items[index];
@@ -184,7 +184,7 @@ static Value *declare_result(Lowering *lowering, const Procedure *routine) {
     return NULL;
   const Entity *variable = find_entity(routine->scope, procedure->result);
   Value *result = declare_local(lowering, variable);
-  bind(lowering, variable, result);
+  bind_entity(lowering, variable, result);
   return with_element(lowering, result, result->element);
 }
 
@@ -259,7 +259,8 @@ Value *inline_statement_function(Lowering *lowering, const Entity *function, Val
   open_frame(lowering, &frame, NULL);
   lowering->scope = function->scope;
   for (int index = 0; index < copies.count && index < function->formals.count; index++)
-    bind(lowering, resolve_name(lowering, function->formals.items[index]), copies.items[index]);
+    bind_entity(lowering, resolve_name(lowering, function->formals.items[index]),
+                copies.items[index]);
   Value *result = lower_value(lowering, formula);
   lowering->scope = outer_scope;
   lowering->frame = frame.outer;

@@ -95,7 +95,7 @@ static Symbol *own_counter(Lowering *lowering, const char *name) {
   if (base_of(type) != BASE_INTEGER)
     REFUSE(lowering, "on the device a loop's counter must be an integer");
   Symbol *counter = new_local(lowering->arena, name, type, lowering->at);
-  bind(lowering, entity, scalar(lowering, type, new_variable(lowering->arena, counter)));
+  bind_entity(lowering, entity, scalar(lowering, type, new_variable(lowering->arena, counter)));
   return counter;
 }
 
@@ -263,7 +263,8 @@ void lower_forall(Lowering *lowering, const Action *forall) {
   open_frame(lowering, &frame, NULL);
   for (int index = 0; index < controls.count; index++) {
     const Entity *counter = resolve_name(lowering, controls.items[index]->keyword);
-    bind(lowering, counter, scalar(lowering, typed_value(lowering, counter)->type, values[index]));
+    bind_entity(lowering, counter,
+                scalar(lowering, typed_value(lowering, counter)->type, values[index]));
   }
   Value *mask = forall->subject ? over_counters(lowering, &shape, forall->subject) : NULL;
   if (mask && forall->body.count > 1)

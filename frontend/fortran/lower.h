@@ -196,7 +196,7 @@ Value *entity_value(Lowering *lowering, Entity *entity);
 void open_frame(Lowering *lowering, Frame *frame, const Scope *scope);
 /* Emits a block of the frame's declarations and then `body`. */
 void close_frame(Lowering *lowering, Stmt *body);
-void bind(Lowering *lowering, const Entity *entity, Value *value);
+void bind_entity(Lowering *lowering, const Entity *entity, Value *value);
 /* The entity's type and declared bounds, evaluated now. */
 Value *declared_shape(Lowering *lowering, const Entity *entity);
 Value *declare_local(Lowering *lowering, const Entity *entity);

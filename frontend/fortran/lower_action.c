@@ -161,8 +161,8 @@ static void lower_scoped(Lowering *lowering, const Action *action) {
   open_frame(lowering, &frame, is_own ? inner : NULL);
   lowering->scope = is_own ? inner : outer;
   for (int index = 0; index < selectors.count; index++)
-    bind(lowering, resolve_name(lowering, action->operands.items[index]->keyword),
-         selectors.items[index]);
+    bind_entity(lowering, resolve_name(lowering, action->operands.items[index]->keyword),
+                selectors.items[index]);
   close_frame(lowering, lower_block(lowering, action->body));
   lowering->scope = outer;
 }
@@ -318,7 +318,7 @@ static void lower_association(Lowering *lowering, const Action *action, Actions 
   APPEND(lowering->arena, lowering->associations, (Association){entity, action->at});
   Frame frame;
   open_frame(lowering, &frame, NULL);
-  bind(lowering, entity, target);
+  bind_entity(lowering, entity, target);
   lower_actions(lowering, rest);
   lowering->frame = frame.outer;
 }

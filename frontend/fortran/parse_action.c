@@ -80,7 +80,7 @@ static int parse_label(Parser *parser) {
 
 static Node *parse_condition(Parser *parser) {
   Node *condition = parse_expression(parser);
-  expect(parser, ")");
+  expect_token(parser, ")");
   return condition;
 }
 
@@ -97,7 +97,7 @@ static void add_jump_case(Reader *reader, Action *select, Node *value, int label
 }
 
 static void parse_goto(Reader *reader, Parser *parser, Action *action) {
-  if (!accept(parser, "(")) {
+  if (!accept_token(parser, "(")) {
     action->kind = ACTION_GOTO;
     action->label = parse_label(parser);
     return;
@@ -106,9 +106,9 @@ static void parse_goto(Reader *reader, Parser *parser, Action *action) {
   do
     add_jump_case(reader, action, integer_node(reader, action->at, action->body.count + 1),
                   parse_label(parser));
-  while (accept(parser, ","));
-  expect(parser, ")");
-  accept(parser, ",");
+  while (accept_token(parser, ","));
+  expect_token(parser, ")");
+  accept_token(parser, ",");
   action->subject = parse_expression(parser);
 }
 
@@ -122,7 +122,7 @@ static void parse_arithmetic_if(Reader *reader, Parser *parser, Action *action) 
     APPEND(arena, action->subject->operands, integer_node(reader, value->at, 0));
     add_action(reader, &action->body,
                labelled(reader, ACTION_GOTO, action->first, parse_label(parser)));
-    expect(parser, ",");
+    expect_token(parser, ",");
     Action *rest = turn ? labelled(reader, ACTION_GOTO, action->first, parse_label(parser))
                         : new_action(reader, ACTION_IF, action->first);
     add_action(reader, &action->otherwise, rest);
@@ -143,10 +143,10 @@ static void parse_departure(Reader *reader, Parser *parser, Action *action, Acti
 static void parse_assignment(Parser *parser, Action *action) {
   action->kind = ACTION_ASSIGN;
   APPEND(parser->attempt->arena, action->operands, parse_designator(parser));
-  if (accept(parser, "=>"))
+  if (accept_token(parser, "=>"))
     action->kind = ACTION_POINT;
   else
-    expect(parser, "=");
+    expect_token(parser, "=");
   APPEND(parser->attempt->arena, action->operands, parse_expression(parser));
 }
 
@@ -162,11 +162,11 @@ static void parse_concurrent_header(Parser *parser, Action *action) {
 
 static void read_do(Reader *reader, Parser *parser, Action *loop) {
   loop->label = isdigit((unsigned char)*parser->next) ? parse_label(parser) : 0;
-  accept(parser, ",");
+  accept_token(parser, ",");
   loop->kind = ACTION_WHILE;
-  if (accept(parser, "while(")) {
+  if (accept_token(parser, "while(")) {
     loop->subject = parse_condition(parser);
-  } else if (accept(parser, "concurrent(")) {
+  } else if (accept_token(parser, "concurrent(")) {
     loop->kind = ACTION_CONCURRENT;
     parse_concurrent_header(parser, loop);
   } else if (*parser->next) {
@@ -189,7 +189,7 @@ static void read_branches(Reader *reader, Action *branch) {
   branch->body = read_block(reader);
   if (next_starts_with(reader, "else")) {
     Parser parser = take_statement(reader);
-    if (accept(&parser, is_if ? "elseif(" : "elsewhere(")) {
+    if (accept_token(&parser, is_if ? "elseif(" : "elsewhere(")) {
       Action *next = new_action(reader, branch->kind, reader->next - 1);
       next->subject = parse_condition(&parser);
       add_action(reader, &branch->otherwise, next);
@@ -205,7 +205,7 @@ static void read_cases(Reader *reader, Action *select) {
   while (next_starts_with(reader, "case")) {
     Action *choice = new_action(reader, ACTION_CASE, reader->next);
     Parser parser = take_statement(reader);
-    if (accept(&parser, "case("))
+    if (accept_token(&parser, "case("))
       choice->operands = parse_arguments(&parser);
     choice->body = read_block(reader);
     add_action(reader, &select->body, choice);
@@ -241,7 +241,7 @@ static void parse_if(Reader *reader, Parser *parser, Action *action) {
   action->kind = ACTION_IF;
   action->subject = parse_condition(parser);
   if (strcmp(parser->next, "then") == 0) {
-    accept(parser, "then");
+    accept_token(parser, "then");
     read_branches(reader, action);
   } else if (isdigit((unsigned char)*parser->next)) {
     parse_arithmetic_if(reader, parser, action);
@@ -257,27 +257,27 @@ static void read_body(Reader *reader, Action *action, ActionKind kind, const cha
 }
 
 static bool parse_construct(Reader *reader, Parser *parser, Action *action) {
-  if (accept(parser, "if(")) {
+  if (accept_token(parser, "if(")) {
     parse_if(reader, parser, action);
-  } else if (accept(parser, "do")) {
+  } else if (accept_token(parser, "do")) {
     read_do(reader, parser, action);
-  } else if (accept(parser, "where(")) {
+  } else if (accept_token(parser, "where(")) {
     action->kind = ACTION_WHERE;
     action->subject = parse_condition(parser);
     *parser->next ? parse_governed(reader, parser, action) : read_branches(reader, action);
-  } else if (accept(parser, "forall(")) {
+  } else if (accept_token(parser, "forall(")) {
     action->kind = ACTION_FORALL;
     parse_concurrent_header(parser, action);
     *parser->next ? parse_governed(reader, parser, action)
                   : read_body(reader, action, ACTION_FORALL, "endforall");
-  } else if (accept(parser, "selectcase(")) {
+  } else if (accept_token(parser, "selectcase(")) {
     action->kind = ACTION_SELECT;
     action->subject = parse_condition(parser);
     read_cases(reader, action);
-  } else if (accept(parser, "associate(")) {
+  } else if (accept_token(parser, "associate(")) {
     action->operands = parse_arguments(parser);
     read_body(reader, action, ACTION_ASSOCIATE, "endassociate");
-  } else if (accept(parser, "block")) {
+  } else if (accept_token(parser, "block")) {
     read_body(reader, action, ACTION_BLOCK, "endblock");
   } else {
     return false;
@@ -286,24 +286,24 @@ static bool parse_construct(Reader *reader, Parser *parser, Action *action) {
 }
 
 static void parse_simple(Reader *reader, Parser *parser, Action *action) {
-  if (accept(parser, "call")) {
+  if (accept_token(parser, "call")) {
     action->kind = ACTION_CALL;
     action->subject = parse_designator(parser);
-  } else if (accept(parser, "exit")) {
+  } else if (accept_token(parser, "exit")) {
     parse_departure(reader, parser, action, ACTION_EXIT);
-  } else if (accept(parser, "cycle")) {
+  } else if (accept_token(parser, "cycle")) {
     parse_departure(reader, parser, action, ACTION_CYCLE);
-  } else if (accept(parser, "goto")) {
+  } else if (accept_token(parser, "goto")) {
     parse_goto(reader, parser, action);
-  } else if (accept(parser, "return")) {
+  } else if (accept_token(parser, "return")) {
     if (!reader->in_routine)
       refuse(reader->attempt, action->at, "a branch cannot leave a compute region");
     action->kind = ACTION_GOTO;
     action->label = RETURN_LABEL;
-  } else if (accept(parser, "stop") || accept(parser, "errorstop")) {
+  } else if (accept_token(parser, "stop") || accept_token(parser, "errorstop")) {
     action->kind = ACTION_STOP;
     action->subject = *parser->next ? parse_expression(parser) : NULL;
-  } else if (!accept(parser, "continue")) {
+  } else if (!accept_token(parser, "continue")) {
     refuse_statement(parser);
   }
 }
@@ -319,7 +319,7 @@ static void parse_action(Reader *reader, Parser *parser, Action *action) {
     parse_simple(reader, parser, action);
   reader->open.count--;
   if (*parser->next)
-    expect(parser, "the end of the statement");
+    expect_token(parser, "the end of the statement");
 }
 
 static bool accept_end(Reader *reader, const ParsedDirective *start) {
@@ -385,7 +385,7 @@ static void read_one(Reader *reader, Actions *actions) {
   Action *action = new_action(reader, ACTION_BLOCK, statement);
   if (statement->text[name_length(statement->text)] == ':') {
     action->name = parse_name(&parser);
-    expect(&parser, ":");
+    expect_token(&parser, ":");
   }
   parse_action(reader, &parser, action);
   action->last = reader->next - 1;

@@ -76,14 +76,14 @@ Position parser_position(const Parser *parser) {
   return parser->positions ? parser->positions[parser->next - parser->text] : parser->at;
 }
 
-bool accept(Parser *parser, const char *token) {
+bool accept_token(Parser *parser, const char *token) {
   bool found = starts_with(parser->next, token);
   parser->next += found ? strlen(token) : 0;
   return found;
 }
 
-void expect(Parser *parser, const char *token) {
-  if (accept(parser, token))
+void expect_token(Parser *parser, const char *token) {
+  if (accept_token(parser, token))
     return;
   refuse(parser->attempt, parser_position(parser), "expected '%s'", token);
 }
@@ -118,7 +118,7 @@ static bool is_dotted_word(const char *text) {
 }
 
 static Node *with_kind(Parser *parser, Node *literal) {
-  if (!accept(parser, "_"))
+  if (!accept_token(parser, "_"))
     return literal;
   size_t length = digits(parser->next);
   literal->base = new_node(parser, length ? NODE_INTEGER : NODE_NAME);
@@ -167,8 +167,8 @@ static Node *parse_argument(Parser *parser) {
   const char *keyword = NULL;
   if (has_keyword(parser)) {
     keyword = parse_name(parser);
-    if (!accept(parser, "=>"))
-      expect(parser, "=");
+    if (!accept_token(parser, "=>"))
+      expect_token(parser, "=");
   }
   Node *triplet = new_node(parser, NODE_TRIPLET);
   Node *node = *parser->next == ':' ? NULL : parse_expression(parser);
@@ -176,7 +176,8 @@ static Node *parse_argument(Parser *parser) {
     add_operand(parser, triplet, node);
     while (triplet->operands.count < 3)
       add_operand(parser, triplet,
-                  accept(parser, ":") && !at_bound_end(parser) ? parse_expression(parser) : NULL);
+                  accept_token(parser, ":") && !at_bound_end(parser) ? parse_expression(parser)
+                                                                     : NULL);
     node = triplet;
   }
   node->keyword = keyword;
@@ -185,12 +186,12 @@ static Node *parse_argument(Parser *parser) {
 
 Nodes parse_arguments(Parser *parser) {
   Nodes arguments = {0};
-  if (accept(parser, ")"))
+  if (accept_token(parser, ")"))
     return arguments;
   do
     APPEND(parser->attempt->arena, arguments, parse_argument(parser));
-  while (accept(parser, ","));
-  expect(parser, ")");
+  while (accept_token(parser, ","));
+  expect_token(parser, ")");
   return arguments;
 }
 
@@ -199,10 +200,10 @@ Node *parse_designator(Parser *parser) {
   node->text = parse_name(parser);
   for (;;) {
     Node outer = {.at = node->at, .base = node};
-    if (accept(parser, "(")) {
+    if (accept_token(parser, "(")) {
       outer.kind = NODE_APPLY;
       outer.operands = parse_arguments(parser);
-    } else if (accept(parser, "%")) {
+    } else if (accept_token(parser, "%")) {
       outer.kind = NODE_COMPONENT;
       outer.text = parse_name(parser);
     } else {
@@ -215,11 +216,11 @@ Node *parse_designator(Parser *parser) {
 Node *parse_loop_control(Parser *parser) {
   Node *control = new_node(parser, NODE_TRIPLET);
   control->keyword = parse_name(parser);
-  expect(parser, "=");
+  expect_token(parser, "=");
   add_operand(parser, control, parse_expression(parser));
-  expect(parser, ",");
+  expect_token(parser, ",");
   add_operand(parser, control, parse_expression(parser));
-  add_operand(parser, control, accept(parser, ",") ? parse_expression(parser) : NULL);
+  add_operand(parser, control, accept_token(parser, ",") ? parse_expression(parser) : NULL);
   return control;
 }
 
@@ -230,8 +231,8 @@ static Node *parse_parenthesised(Parser *parser, Node *node) {
       node->base = parse_loop_control(parser);
     else
       add_operand(parser, node, parse_expression(parser));
-  } while (accept(parser, ","));
-  expect(parser, ")");
+  } while (accept_token(parser, ","));
+  expect_token(parser, ")");
   if (node->base)
     node->kind = NODE_IMPLIED_DO;
   else if (node->operands.count == 1)
@@ -245,13 +246,13 @@ static Node *parse_array(Parser *parser, Node *node, const char *closing) {
   const char *after_type = parser->next + name_length(parser->next);
   if (starts_with(*after_type == '(' ? skip_group(after_type) : after_type, "::")) {
     node->base = parse_designator(parser);
-    expect(parser, "::");
+    expect_token(parser, "::");
   }
   node->kind = NODE_ARRAY;
   do
     add_operand(parser, node, parse_expression(parser));
-  while (accept(parser, ","));
-  expect(parser, closing);
+  while (accept_token(parser, ","));
+  expect_token(parser, closing);
   return node;
 }
 
@@ -264,15 +265,15 @@ static Node *parse_primary(Parser *parser) {
   if (name_length(text))
     return parse_designator(parser);
   Node *node = new_node(parser, NODE_COMPLEX);
-  if (accept(parser, ".true.") || accept(parser, ".false.")) {
+  if (accept_token(parser, ".true.") || accept_token(parser, ".false.")) {
     *node = (Node){NODE_LOGICAL, node->at, .text = text[1] == 't' ? "1" : "0"};
     return with_kind(parser, node);
   }
-  if (accept(parser, "["))
+  if (accept_token(parser, "["))
     return parse_array(parser, node, "]");
-  if (accept(parser, "(/"))
+  if (accept_token(parser, "(/"))
     return parse_array(parser, node, "/)");
-  if (!accept(parser, "("))
+  if (!accept_token(parser, "("))
     refuse(parser->attempt, node->at, "expected an expression");
   return parse_parenthesised(parser, node);
 }
@@ -296,7 +297,7 @@ static Node *parse_level(Parser *parser, Level level);
 static Node *parse_operand(Parser *parser, Level level) {
   Node operation = {NODE_OPERATION, .at = parser_position(parser)};
   Level operand_level = level > LEVEL_PRODUCT ? level : LEVEL_PRODUCT;
-  if (accept(parser, ".not.")) {
+  if (accept_token(parser, ".not.")) {
     operation.text = ".not.";
     operand_level = LEVEL_NOT;
   } else if (*parser->next == '+' || *parser->next == '-') {
@@ -327,7 +328,7 @@ static Node *parse_level(Parser *parser, Level level) {
     Node *operation = new_node(parser, NODE_OPERATION);
     Level own = found.level;
     operation->text = found.meaning;
-    accept(parser, found.spelling);
+    accept_token(parser, found.spelling);
     descend(parser);
     add_operand(parser, operation, left);
     add_operand(parser, operation, parse_level(parser, own == LEVEL_POWER ? own : own + 1));

@@ -57,8 +57,8 @@ typedef struct {
 } Parser;
 
 Position parser_position(const Parser *parser);
-bool accept(Parser *parser, const char *token);
-void expect(Parser *parser, const char *token);
+bool accept_token(Parser *parser, const char *token);
+void expect_token(Parser *parser, const char *token);
 const char *parse_name(Parser *parser);
 Node *parse_expression(Parser *parser);
 /* A name with any subscripts and components. */

@@ -34,7 +34,7 @@ void close_frame(Lowering *lowering, Stmt *body) {
   emit(lowering, new_sequence(lowering->arena, declarations, body));
 }
 
-void bind(Lowering *lowering, const Entity *entity, Value *value) {
+void bind_entity(Lowering *lowering, const Entity *entity, Value *value) {
   APPEND(lowering->arena, lowering->frame->bindings, (Binding){entity, value});
 }
 
@@ -138,7 +138,7 @@ static Value *declare_in_frame(Lowering *lowering, Frame *frame, Entity *entity)
   lowering->scope = entity->scope;
   lowering->output = &frame->declarations;
   Value *value = declare_local(lowering, entity);
-  bind(lowering, entity, value);
+  bind_entity(lowering, entity, value);
   lowering->frame = before.frame;
   lowering->scope = before.scope;
   lowering->output = before.output;
