@@ -10,7 +10,7 @@
 typedef struct {
   const BoxFunction *function;
   const FastPlan *plan;
-  const char *lanes, *lane, *low, *high, *may_repeat;
+  const char *lanes, *lane, *low, *high;
   const char *slot; /* which of a share's vectors is next */
   Strings shares;
   const char *lane_type; /* as wide as the data, so that masks need no conversion */
@@ -19,6 +19,8 @@ typedef struct {
 /* A share is kept in several vectors, used in turn, so that no addition waits for the one before.
  */
 enum { SLOTS = 4 };
+
+enum Ends { ENDS_OVERLAPPING, ENDS_MASKED, ALL_MASKED };
 
 static const char *share_cell(const Row *row, const Share *share, const char *slot) {
   return format(row->plan->unit->arena, "%s[%s][%s]",
@@ -196,25 +198,47 @@ static void print_whole_vectors(const Row *row, const char *next) {
   print_line(printer, "}");
 }
 
-static void print_row(Row *row) {
+static void declare_ends(Row *row) {
+  row->low = print_axis_end(row->function, row->plan->lanes.axis, true, basic_type(TYPE_LONG));
+  row->high = print_axis_end(row->function, row->plan->lanes.axis, false, basic_type(TYPE_LONG));
+}
+
+static void print_rows(Row *row, enum Ends ends) {
   Printer *printer = row->function->printer;
   const FastPlan *plan = row->plan;
-  row->low = print_axis_end(row->function, plan->lanes.axis, true, basic_type(TYPE_LONG));
-  row->high = print_axis_end(row->function, plan->lanes.axis, false, basic_type(TYPE_LONG));
+  open_axes(row->function, plan->lanes.axis);
+  if (ends == ENDS_MASKED)
+    declare_ends(row);
   const char *next = fresh_name(printer, "%s_next", plan->lanes.range->counter->name);
   print_line(printer, "long %s = %s;", next, first_vector(row));
-  bool repeats = is_repeatable(plan->kernel);
-  if (repeats) {
-    print_line(printer, "if (__builtin_expect(%s && %s - %s + 1 >= %s, 1)) {", row->may_repeat,
-               row->high, row->low, row->lanes);
+  if (ends == ENDS_OVERLAPPING) {
     print_overlapping_vectors(row, next);
-    print_line(printer, "} else {");
+  } else {
+    print_line(printer, "for (; %s <= %s; %s += %s) {", next, row->high, next, row->lanes);
+    if (ends == ENDS_MASKED)
+      print_whole_vectors(row, next);
+    print_masked_vector(row, next);
+    print_line(printer, "}");
   }
-  print_line(printer, "for (; %s <= %s; %s += %s) {", next, row->high, next, row->lanes);
-  if (!repeats)
-    print_whole_vectors(row, next);
-  print_masked_vector(row, next);
-  close_braces(printer, 1 + repeats);
+  close_braces(printer, plan->lanes.axis);
+}
+
+static void print_box(Row *row) {
+  Printer *printer = row->function->printer;
+  const Kernel *kernel = row->plan->kernel;
+  const Range *range = row->plan->lanes.range;
+  if (!is_repeatable(kernel) || mentions_axis(printer_arena(printer), kernel, range->first) ||
+      mentions_axis(printer_arena(printer), kernel, range->last)) {
+    print_rows(row, ENDS_MASKED);
+    return;
+  }
+  declare_ends(row);
+  print_line(printer, "if (%s->may_repeat && %s - %s + 1 >= %s) {", row->function->box, row->high,
+             row->low, row->lanes);
+  print_rows(row, ENDS_OVERLAPPING);
+  print_line(printer, "} else {");
+  print_rows(row, ALL_MASKED);
+  print_line(printer, "}");
 }
 
 static void open_lanes(const Row *row) {
@@ -268,14 +292,9 @@ void print_lanes(BoxFunction *function, const FastPlan *plan) {
   Row row = {.function = function, plan, .lane_type = plan->lane_bytes == 8 ? "long" : "int"};
   row.lanes = fresh_name(printer, "LANES");
   row.lane = fresh_name(printer, "lane");
-  row.may_repeat = fresh_name(printer, "may_repeat");
-  if (is_repeatable(plan->kernel))
-    print_line(printer, "_Bool %s = %s->may_repeat;", row.may_repeat, function->box);
-  print_line(printer, "enum { %s = ACC2MNCL_VECTOR_BYTES / %ld };", row.lanes, plan->lane_bytes);
   row.slot = fresh_name(printer, "slot");
+  print_line(printer, "enum { %s = ACC2MNCL_VECTOR_BYTES / %ld };", row.lanes, plan->lane_bytes);
   declare_shares(&row);
-  open_axes(function, plan->lanes.axis);
-  print_row(&row);
-  close_braces(printer, plan->lanes.axis);
+  print_box(&row);
   fold_shares(&row);
 }
