@@ -82,15 +82,12 @@ bool are_same_cells(const acc2mncl_call *call, const acc2mncl_operand *a,
   return followed == (1U << call->kernel->axis_count) - 1;
 }
 
-bool has_distinct_operands(const acc2mncl_call *call) {
-  const acc2mncl_operand *end = call->operands + call->operand_count;
-  for (const acc2mncl_operand *a = call->operands; a < end; a++)
-    for (const acc2mncl_operand *b = a + 1; b < end; b++)
-      if ((a->flags | b->flags) & ACC2MNCL_WRITTEN &&
-          (!has_footprint(call, a) || !has_footprint(call, b) ||
-           intervals_overlap(footprint_of(call, a), footprint_of(call, b))))
+bool has_distinct_operands(const acc2mncl_call *call, const Interval *touched) {
+  for (int w = 0; w < call->operand_count; w++)
+    for (int o = 0; call->operands[w].flags & ACC2MNCL_WRITTEN && o < call->operand_count; o++)
+      if (o != w && intervals_overlap(touched[w], touched[o]))
         return false;
-  return true;
+  return !call->breaks_assumption;
 }
 
 /* How far apart two subscripts of a dimension can be, over all of the pointer's operands. */

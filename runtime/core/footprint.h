@@ -23,9 +23,9 @@ Interval footprint_of(const acc2mncl_call *call, const acc2mncl_operand *operand
 /* Whether each iteration uses its own cell of both operands, and that is the same cell. */
 bool are_same_cells(const acc2mncl_call *call, const acc2mncl_operand *a,
                     const acc2mncl_operand *b);
-/* Whether no written operand can overlap any other. */
-bool has_distinct_operands(const acc2mncl_call *call);
-/* Whether a speculative kernel's iterations are independent. `touched` has one entry an operand. */
+/* Whether no written operand can overlap any other. `touched` has one entry an operand. */
+bool has_distinct_operands(const acc2mncl_call *call, const Interval *touched);
+/* Whether a speculative kernel's iterations are independent. */
 bool speculation_holds(const acc2mncl_call *call, const Interval *touched);
 
 #endif

@@ -199,7 +199,7 @@ static void run_call(acc2mncl_scope *scope, acc2mncl_call *call, void *const *pa
   locate_operands(call, pointers, locations, touched);
   if (kernel->is_speculative && !speculation_holds(call, touched))
     call->box.in_order = true;
-  call->box.may_repeat = has_distinct_operands(call);
+  call->box.may_repeat = has_distinct_operands(call, touched);
   Launch launch = {call, locations, partials};
   if (scope->is_on_host) {
     run_on_threads(&launch, PLACE_HOST_DEVICE);
