@@ -10,6 +10,8 @@
 #include "passes/rewrite.h"
 #include "passes/steps.h"
 
+#include <stdlib.h>
+
 typedef struct {
   Unit *unit;
   Region *region;
@@ -166,9 +168,34 @@ static bool needs_device(const Stmt *stmt) {
          contains_stmt(stmt, STMT_DO);
 }
 
-static bool runs_once(Arena *arena, const Stmt *stmt) {
-  return stmt->kind != STMT_DECLARE && needs_device(stmt) &&
-         !contains_directive(stmt, DIRECTIVE_LOOP) &&
+static bool find_long_loop(Stmt **slot, void *found) {
+  enum { MOST_SHORT_TRIPS = 64 };
+  const Range *range = &(*slot)->loop.range;
+  long first, last;
+  *(bool *)found |= (*slot)->kind == STMT_LOOP &&
+                    !(is_constant(range->first, &first) && is_constant(range->last, &last) &&
+                      labs(last - first) < MOST_SHORT_TRIPS);
+  return true;
+}
+
+static bool find_long_nest(Stmt **slot, void *found) {
+  if ((*slot)->kind == STMT_LOOP && writes_memory(*slot))
+    walk_stmt(&(*slot)->loop.body, &(Visitor){.stmt = find_long_loop, .context = found});
+  return true;
+}
+
+/* Only the host can stream data through a lock-step PE, so it runs a long nest's outer loops. */
+static bool needs_streaming(const Machine *machine, const Stmt *stmt) {
+  bool found = false;
+  if (machine->is_lock_step && !machine->runs_straight_line_code)
+    walk_stmt((Stmt **)&stmt, &(Visitor){.stmt = find_long_nest, .context = &found});
+  return found;
+}
+
+static bool runs_once(const Unit *unit, const Stmt *stmt) {
+  Arena *arena = unit->arena;
+  return !needs_streaming(unit->machine, stmt) && stmt->kind != STMT_DECLARE &&
+         needs_device(stmt) && !contains_directive(stmt, DIRECTIVE_LOOP) &&
          !contains_directive(stmt, DIRECTIVE_REFLECT) && !jumps_of(arena, stmt);
 }
 
@@ -178,7 +205,8 @@ static bool has_device_effects(Arena *arena, Expr *expr) {
 
 /* Splits declarations from initialisers that need the device, and joins neighbours that run once.
  */
-static void regroup(Arena *arena, Stmt *block) {
+static void regroup(const Unit *unit, Stmt *block) {
+  Arena *arena = unit->arena;
   Stmts regrouped = {0};
   Stmt *group = NULL;
   EACH (entry, block->block) {
@@ -193,7 +221,7 @@ static void regroup(Arena *arena, Stmt *block) {
       stmt = new_store(arena, stmt->declare.symbol, stmt->declare.initial);
       group = NULL;
     }
-    if (!runs_once(arena, stmt)) {
+    if (!runs_once(unit, stmt)) {
       APPEND(arena, regrouped, stmt);
       group = NULL;
       continue;
@@ -249,12 +277,12 @@ static void outline(const Place *place, void *context) {
   Arena *arena = outliner->unit->arena;
   if (directive_of(*place->slot, DIRECTIVE_LOOP)) {
     *place->slot = outline_nest(outliner, *place->slot);
-  } else if (place->outer && runs_once(arena, *place->slot)) {
+  } else if (place->outer && runs_once(outliner->unit, *place->slot)) {
     *place->slot = outline_once(outliner, place);
   } else {
     separate_effects(outliner, place->slot);
     if ((*place->slot)->kind == STMT_BLOCK)
-      regroup(arena, *place->slot);
+      regroup(outliner->unit, *place->slot);
     visit_inner_places(place, outline, context);
     walk_stmt_children(*place->slot, &(Visitor){fetch_loads, .stmt = skip_stmt, .context = arena});
   }
