@@ -70,8 +70,9 @@ static void print_record(Printer *printer, const Stages *stages, Strings carried
     print_line(printer, "PLACE(%d) %s;", kernel->axes.count, *view);
   EACH (parameter, kernel->parameters)
     if (takes_parameter(arena, stages, *parameter))
-      print_line(printer, "%s __attribute__((packed, aligned(8)));",
-                 declaration_text(printer, (*parameter)->type, symbol_name(printer, *parameter)));
+      print_line(printer, "%s __attribute__((%saligned(8)));",
+                 declaration_text(printer, (*parameter)->type, symbol_name(printer, *parameter)),
+                 type_size((*parameter)->type) > 1 ? "packed, " : "");
   print_line(printer, "} *%s = (const void *)chip_header;", file->task);
   print_line(printer, "_Static_assert(sizeof *%s == %ld, \"as the host packs it\");", file->task,
              task_record_bytes(arena, stages));
