@@ -61,11 +61,24 @@ static void check_division(Unit *unit, const Clause *clause) {
     check_parts(unit, clause, item, layer < 0 ? 0 : unit->machine->layers[layer].fan_out);
 }
 
+static bool was_divided_before(const Directive *directive, const Clause *clause, const Item *item) {
+  for (const Clause *earlier = directive->clauses.items; earlier <= clause; earlier++)
+    EACH (other, earlier->items)
+      if (earlier->kind == CLAUSE_DIVISION && (earlier < clause || other < item) &&
+          !strcmp(earlier->layer, clause->layer) &&
+          !strcmp(other->designator.text, item->designator.text))
+        return true;
+  return false;
+}
+
 static void survey_directive(Survey *survey, const Directive *directive) {
   EACH (clause, directive->clauses) {
     if (clause->kind == CLAUSE_DIVISION)
       check_division(survey->unit, clause);
     EACH (item, clause->items) {
+      if (clause->kind == CLAUSE_DIVISION && was_divided_before(directive, clause, item))
+        report_error(survey->unit->diagnostics, item->at, "'%s' is divided twice at the %s layer",
+                     item->designator.text, clause->layer);
       if (clause->kind == CLAUSE_SHADOW)
         halo_of(survey, item_symbol(item))->shadow = item;
       if (directive->kind == DIRECTIVE_REFLECT && clause->kind == CLAUSE_SUBJECT) {

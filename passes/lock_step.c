@@ -1,6 +1,8 @@
 /* PEs in lock-step share one instruction stream, so an inner loop makes the trips that any of them
    needs, and each masks out those that it does not. */
 #include "ir/build.h"
+#include "ir/callees.h"
+#include "ir/library.h"
 #include "ir/walk.h"
 #include "passes/analysis/effects.h"
 #include "passes/placement.h"
@@ -11,9 +13,17 @@ typedef struct {
   Symbols uniform; /* variables with the same value on all PEs */
 } Stepper;
 
-static const char *unmet_need(const Machine *machine, const Kernel *kernel) {
+static const char *host_call_reason(Arena *arena, const Kernel *kernel) {
+  Functions callees = functions_called_by(arena, kernel->body);
+  EACH (callee, callees)
+    if (!(*callee)->body && !(*callee)->routine && !is_math_function(*callee))
+      return format(arena, "it calls '%s', which only the host has", (*callee)->name);
+  return "it calls a function that only the host has";
+}
+
+static const char *unmet_need(Arena *arena, const Machine *machine, const Kernel *kernel) {
   if (kernel->needs & NEEDS_HOST_CALL)
-    return "it calls a function that only the host has";
+    return host_call_reason(arena, kernel);
   if (!kernel->local_body)
     return "it follows pointers, and a PE cannot address global memory";
   if (kernel->needs & NEEDS_DIVERGENCE && !machine->runs_straight_line_code)
@@ -145,7 +155,7 @@ void enforce_lock_step(Unit *unit) {
   Kernels kernels = unit_kernels(unit);
   EACH (entry, kernels) {
     Kernel *kernel = *entry;
-    const char *reason = unmet_need(unit->machine, kernel);
+    const char *reason = unmet_need(unit->arena, unit->machine, kernel);
     if (reason)
       fall_back_to_host(unit, kernel, reason);
     else if (kernel->axes.count && !unit->machine->runs_straight_line_code)

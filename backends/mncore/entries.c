@@ -3,6 +3,7 @@
 #include "backends/backend.h"
 #include "backends/mncore/mncl.h"
 #include "ir/build.h"
+#include "ir/callees.h"
 #include "ir/walk.h"
 #include "passes/analysis/effects.h"
 
@@ -22,32 +23,13 @@ static const char *called_name(Arena *arena, const Function *routine) {
                                                     : pe_routine_name(arena, routine);
 }
 
-typedef struct {
-  Arena *arena;
-  LIST(const Function *) functions;
-} Callees;
-
-static bool note_callee(Expr **slot, void *context) {
-  Callees *callees = context;
-  if ((*slot)->kind != EXPR_CALL)
-    return true;
-  Function *function = (*slot)->call.function;
-  EACH (known, callees->functions)
-    if (*known == function)
-      return true;
-  APPEND(callees->arena, callees->functions, function);
-  walk_stmt(&function->body, &(Visitor){note_callee, .context = callees});
-  return true;
-}
-
 static void print_routines_of(const MnclFile *file, const Kernel *kernel) {
   Printer *printer = file->printer;
   Arena *arena = printer_arena(printer);
-  Callees callees = {.arena = arena};
-  walk_stmt((Stmt **)&kernel->local_body, &(Visitor){note_callee, .context = &callees});
+  Functions callees = functions_called_by(arena, kernel->local_body);
   int count = 0;
   print_line(printer, ".routines = (const acc2mncl_mncore_routine[]){");
-  EACH (callee, callees.functions) {
+  EACH (callee, callees) {
     if (!is_external_routine(*callee))
       continue;
     print_line(printer, "{\"%s\", (void (*)(void))%s, (void (*)(void))%s, (void (*)(void))%s},",

@@ -156,14 +156,45 @@ static bool run_compiler(const Specialisation *request, const char *directory, c
   return started && status == 0;
 }
 
-/* Its bytes reach the disk before its name does, so a crash leaves no truncated library. */
+/* The file's bytes, which the caller frees, or NULL. */
+static char *contents_of(int file, size_t *bytes) {
+  struct stat status;
+  if (file < 0 || fstat(file, &status))
+    return NULL;
+  char *contents = allocate(*bytes = status.st_size);
+  if (pread(file, contents, *bytes, 0) == status.st_size)
+    return contents;
+  free(contents);
+  return NULL;
+}
+
+/* An entry ends with a hash of the rest, since loading a damaged library can crash. */
 static void publish(const char *built, const char *cached) {
-  int file = open(built, O_RDONLY | O_CLOEXEC);
-  if (file < 0)
-    return;
-  if (!fchmod(file, S_IRWXU) && !fdatasync(file))
+  int file = open(built, O_RDWR | O_APPEND | O_CLOEXEC);
+  size_t bytes;
+  char *contents = contents_of(file, &bytes);
+  XXH64_hash_t hash = contents ? XXH3_64bits(contents, bytes) : 0;
+  if (contents && write(file, &hash, sizeof hash) == sizeof hash && !fchmod(file, S_IRWXU))
     rename(built, cached);
-  close(file);
+  free(contents);
+  if (file >= 0)
+    close(file);
+}
+
+static bool is_intact(const char *cached) {
+  int file = open(cached, O_RDONLY | O_CLOEXEC);
+  size_t bytes;
+  char *contents = contents_of(file, &bytes);
+  XXH64_hash_t hash;
+  bool matches = contents && bytes > sizeof hash;
+  if (matches) {
+    hash = XXH3_64bits(contents, bytes - sizeof hash);
+    matches = !memcmp(&hash, contents + bytes - sizeof hash, sizeof hash);
+  }
+  free(contents);
+  if (file >= 0)
+    close(file);
+  return matches;
 }
 
 static void remove_sources(const Specialisation *request, const char *directory) {
@@ -206,7 +237,7 @@ void *specialise(const Specialisation *request) {
   char *cache = cache_directory();
   if (cache) {
     char *name = library_name(request), *cached = path_of("%s/%s", cache, name);
-    library = dlopen(cached, RTLD_NOW);
+    library = is_intact(cached) ? dlopen(cached, RTLD_NOW) : NULL;
     if (!library)
       library = build(request, cache, cached);
     free(cached);

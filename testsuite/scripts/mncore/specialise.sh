@@ -28,7 +28,7 @@ not test -s calls
 
 # A damaged entry is replaced, and other sizes get their own.
 for entry in cache/*; do
-  echo damaged >"$entry"
+  truncate --size 5000 "$entry"
 done
 same "$(./serial 40)" "$(out/gemm 40)"
 same "$(./serial 150)" "$(out/gemm 150)"
