@@ -24,6 +24,8 @@ Strings check_flags(const Options *options) {
 void add_check_link_flags(Options *options) {
   static const char *const names[] = {"fwrite",
                                       "memcmp",
+                                      "memcpy",
+                                      "memmove",
                                       "_gfortran_transfer_array_write",
                                       "_gfortran_transfer_integer_write",
                                       "_gfortran_transfer_logical_write",

@@ -94,9 +94,10 @@ static int compare_addresses(const void *a, const void *b) {
   return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
 
-static bool is_first_warning(const acc2mncl_site *site) {
+static bool is_first_warning(const void *subject) {
   static void *warned;
-  return !tfind(site, &warned, compare_addresses) && tsearch(site, &warned, compare_addresses);
+  return !tfind(subject, &warned, compare_addresses) &&
+         tsearch(subject, &warned, compare_addresses);
 }
 
 /* Scratch arrays end with unread values as a matter of course. Results are missed only if none was
@@ -164,4 +165,13 @@ void check_claim(Buffer *buffer, const char *first, size_t bytes, Intent intent)
   note_use(shadow, first, bytes);
   if (intent == INTENT_UPDATE)
     change_states(shadow, first, bytes, BYTE_DEFINED, 0);
+}
+
+/* Only a warning, because values are fetched ahead of loops that may never use them. */
+void check_fetch(Site site, Buffer *buffer, const char *first, size_t bytes) {
+  if (has_host_changed(shadow_of(buffer), first, bytes) && is_first_warning(buffer->start))
+    warn_at(site.file, site.line,
+            "the region reads an old value of '%s': the host has changed its copy, and no 'update "
+            "device' followed",
+            buffer->name);
 }

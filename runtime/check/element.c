@@ -1,6 +1,5 @@
 #include "runtime/check/element.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,4 +56,17 @@ Text neighbour_text(const Element *known, const char *address) {
     offset -= element.subscripts[d] * known->strides[d];
   }
   return element_text(&element);
+}
+
+bool leaves_its_row(const Element *element) {
+  bool is_done[ACC2MNCL_MAX_RANK] = {false}, is_in_first_row = true;
+  long row_bytes = 0;
+  for (int d; (d = widest_remaining(element, is_done)) >= 0; is_done[d] = true) {
+    long offset = element->subscripts[d] * element->strides[d];
+    if (row_bytes > element->strides[d] && !is_in_first_row && (offset < 0 || offset >= row_bytes))
+      return true;
+    is_in_first_row &= offset == 0;
+    row_bytes = element->strides[d];
+  }
+  return false;
 }

@@ -5,6 +5,7 @@
 #include "acc2mncl_check.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 
 typedef struct {
   char text[256];
@@ -23,5 +24,8 @@ Element read_element(const acc2mncl_site *site, const void *address, va_list sub
 Text element_text(const Element *element);
 /* The element of the same array that holds `address`. */
 Text neighbour_text(const Element *known, const char *address);
+/* Whether a subscript runs off its row, into another. Sweeping the whole array from its first row,
+   as `a[0][k]` does, is a common idiom and does not count. */
+bool leaves_its_row(const Element *element);
 
 #endif

@@ -18,6 +18,8 @@ void check_end_of_mapping(const Mapping *mapping);
 void check_copy(const Mapping *mapping, Interval host, bool is_to_host);
 /* Before the host touches device memory. */
 void check_claim(Buffer *buffer, const char *first, size_t bytes, Intent intent);
+/* After a region's control code has read a value for its kernels. */
+void check_fetch(Site site, Buffer *buffer, const char *first, size_t bytes);
 void check_release(const Buffer *buffer);
 
 #endif

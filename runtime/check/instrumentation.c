@@ -39,16 +39,6 @@ SIZED_ACCESSES(8)
 SIZED_ACCESSES(16)
 ACCESSES(read_range, write_range, bytes, , size_t bytes)
 
-#define COPY(name)                                                                                 \
-  void *__tsan_##name(void *to, const void *from, size_t bytes) {                                  \
-    check_host_load(from, bytes, __builtin_return_address(0));                                     \
-    note_host_store(to, bytes);                                                                    \
-    return name(to, from, bytes);                                                                  \
-  }
-
-COPY(memcpy)
-COPY(memmove)
-
 void *__tsan_memset(void *to, int value, size_t bytes) {
   note_host_store(to, bytes);
   return memset(to, value, bytes);

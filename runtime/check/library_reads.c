@@ -65,4 +65,17 @@ int __wrap_memcmp(const void *first, const void *second, size_t bytes) {
   return memcmp(first, second, bytes);
 }
 
+/* Clang's instrumentation calls the first name, whereas GCC's leaves copies to the library. */
+#define COPIES(name, original)                                                                     \
+  void *name(void *to, const void *from, size_t bytes) {                                           \
+    check_host_load(from, bytes, CALLER);                                                          \
+    note_host_store(to, bytes);                                                                    \
+    return original(to, from, bytes);                                                              \
+  }
+
+COPIES(__tsan_memcpy, memcpy)
+COPIES(__tsan_memmove, memmove)
+COPIES(__wrap_memcpy, memcpy)
+COPIES(__wrap_memmove, memmove)
+
 #pragma GCC visibility pop

@@ -101,19 +101,15 @@ static void judge_conflict(const Marks *marks, Element element) {
   utarray_push_back(&iterations.overwrites, &overwrite);
 }
 
-bool mark_access(Shadow *shadow, const acc2mncl_site *site, const char *address,
-                 va_list subscripts) {
-  Marks *marks = marks_for(shadow, address, site->bytes);
+bool mark_access(Shadow *shadow, const Element *element) {
+  const acc2mncl_site *site = element->site;
+  Marks *marks = marks_for(shadow, element->address, site->bytes);
   const Marks *end = marks + (site->bytes >> shadow->granule_log);
   bool stores = site->action & ACC2MNCL_STORES, is_first_store = false;
   for (; marks < end; marks++) {
     if (is_rival(marks->writer, marks->store, site) ||
-        (stores && is_rival(marks->first_reader, marks->load, site))) {
-      va_list copy;
-      va_copy(copy, subscripts);
-      judge_conflict(marks, read_element(site, address, copy));
-      va_end(copy);
-    }
+        (stores && is_rival(marks->first_reader, marks->load, site)))
+      judge_conflict(marks, *element);
     if (site->action & ACC2MNCL_LOADS && marks->first_reader < iterations.first) {
       marks->first_reader = iterations.current;
       marks->load = site;

@@ -11,7 +11,6 @@ void end_iterations(void);
 /* Such as " (i = 3, j = 4)", for the iteration under way. */
 Text iteration_text(void);
 /* Returns whether this is the launch's first store to any of the bytes. */
-bool mark_access(Shadow *shadow, const acc2mncl_site *site, const char *address,
-                 va_list subscripts);
+bool mark_access(Shadow *shadow, const Element *element);
 
 #endif

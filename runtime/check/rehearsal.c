@@ -37,12 +37,16 @@ static bool holds(const Buffer *buffer, const char *address, size_t bytes) {
   return encloses(bytes_at(buffer->start, buffer->bytes), bytes_at(address, bytes));
 }
 
+static const char *verb_of(const acc2mncl_site *site) {
+  return site->action & ACC2MNCL_STORES ? "written" : "read";
+}
+
 static _Noreturn void report_overrun(const Buffer *buffer, const Element *element) {
   const acc2mncl_site *site = element->site;
   fail_at(site->file, site->line,
           "%s is %s%s outside the part of '%s' that is on the device, %s to %s",
-          element_text(element).text, site->action & ACC2MNCL_STORES ? "written" : "read",
-          iteration_text().text, buffer->name, neighbour_text(element, buffer->start).text,
+          element_text(element).text, verb_of(site), iteration_text().text, buffer->name,
+          neighbour_text(element, buffer->start).text,
           neighbour_text(element, buffer->start + buffer->bytes - 1).text);
 }
 
@@ -67,33 +71,40 @@ static Shadow *locate(const char *base, const char *address, size_t bytes, const
   return NULL;
 }
 
-static void check_load(Shadow *shadow, const acc2mncl_site *site, const char *address,
-                       va_list subscripts) {
-  /* A struct may be copied with only some of its members set. */
-  const char *fault = NULL;
-  if (!find_state(shadow, address, site->bytes, BYTE_DEFINED, BYTE_DEFINED))
-    fault = "was never written there; it may need 'copyin' or 'update device'";
-  else if (has_host_changed(shadow, address, site->bytes))
-    fault = "the host has changed its copy since, and no 'update device' followed";
-  if (fault) {
-    Element element = read_element(site, address, subscripts);
-    fail_at(site->file, site->line, "%s is read on the device%s, but %s",
-            element_text(&element).text, iteration_text().text, fault);
-  }
-  note_use(shadow, address, site->bytes);
+static void check_row(const Element *element) {
+  const acc2mncl_site *site = element->site;
+  if (leaves_its_row(element))
+    fail_at(site->file, site->line, "%s is %s%s beyond the bounds of a dimension, and lands on %s",
+            element_text(element).text, verb_of(site), iteration_text().text,
+            neighbour_text(element, element->address).text);
 }
 
-static void check_device_access(Shadow *shadow, const acc2mncl_site *site, char *address,
-                                va_list subscripts) {
+static void check_load(Shadow *shadow, const Element *element) {
+  const acc2mncl_site *site = element->site;
+  /* A struct may be copied with only some of its members set. */
+  const char *fault = NULL;
+  if (!find_state(shadow, element->address, site->bytes, BYTE_DEFINED, BYTE_DEFINED))
+    fault = "was never written there; it may need 'copyin' or 'update device'";
+  else if (has_host_changed(shadow, element->address, site->bytes))
+    fault = "the host has changed its copy since, and no 'update device' followed";
+  if (fault)
+    fail_at(site->file, site->line, "%s is read on the device%s, but %s",
+            element_text(element).text, iteration_text().text, fault);
+  note_use(shadow, element->address, site->bytes);
+}
+
+static void check_device_access(Shadow *shadow, const Element *element) {
+  const acc2mncl_site *site = element->site;
+  check_row(element);
   if (site->action & ACC2MNCL_LOADS)
-    check_load(shadow, site, address, subscripts);
-  if (mark_access(shadow, site, address, subscripts))
-    record_store(site, shadow, address);
+    check_load(shadow, element);
+  if (mark_access(shadow, element))
+    record_store(site, shadow, (char *)element->address);
   if (!(site->action & ACC2MNCL_STORES))
     return;
-  note_device_store(shadow, address, site->bytes, BYTE_UNUSED);
+  note_device_store(shadow, element->address, site->bytes, BYTE_UNUSED);
   if (shadow->sample.site != site)
-    shadow->sample = read_element(site, address, subscripts);
+    shadow->sample = *element;
 }
 
 static bool is_kernels_own(const char *address) {
@@ -105,17 +116,16 @@ void *acc2mncl_check_access(const acc2mncl_site *site, const void *base, const v
     return (void *)address;
   va_list subscripts;
   va_start(subscripts, address);
+  Element element = read_element(site, address, subscripts);
+  va_end(subscripts);
   const Buffer *missed = NULL;
   Shadow *shadow = locate(base, address, site->bytes, &missed);
-  if (shadow) {
-    check_device_access(shadow, site, (char *)address, subscripts);
-  } else if (missed) {
-    Element element = read_element(site, address, subscripts);
+  if (shadow)
+    check_device_access(shadow, &element);
+  else if (missed)
     report_overrun(missed, &element);
-  } else if (site->action & ACC2MNCL_STORES) {
+  else if (site->action & ACC2MNCL_STORES)
     record_store(site, NULL, (char *)address);
-  }
-  va_end(subscripts);
   return (void *)address;
 }
 

@@ -8,7 +8,7 @@ finds() {
 warns() {
   ./mistakes "$1" 2>&1 >/dev/null | grep -qF "mistakes.c:$2"
 }
-for target in ${TARGETS/mncore2/}; do
+for target in $TARGETS; do
   acc2mncl-cc $FLAGS --target=$target --check -w -O2 mistakes.c -o mistakes
   same 44 "$(./mistakes none 2>&1 | grep -v 'runs on the host')"
   finds scatter '24: error: race on a[20]: this iteration (i = 70) reads it, and another (i = 20) writes it'
@@ -19,8 +19,11 @@ for target in ${TARGETS/mncore2/}; do
   fails_with "[50] is written (i = 50) outside the part of 'series.values'" ./mistakes member
   finds 'never written' '71: error: b[99] is read on the device (i = 99), but was never written there'
   finds 'no update device' "84: error: a[7] is read on the device (i = 7), but the host has changed its copy since"
-  [[ $FLAGS == *address* ]] ||
+  finds 'next row' '105: error: grid[1][100] is read (i = 1, j = 99) beyond the bounds of a dimension, and lands on grid[2][0]'
+  if [[ $FLAGS != *address* ]]; then
     finds 'no update self' '86: error: the host reads an old value of a[42]: the device stored it, at mistakes.c:84'
+    finds 'old copy' '115: error: the host reads an old value of a[0]'
+  fi
   warns 'thrown away' '95: warning: the result in a[0] is thrown away'
   warns 'short copyout' "95: warning: b[99] is copied over the host's value, but was never written"
 done

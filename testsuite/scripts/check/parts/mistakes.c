@@ -97,6 +97,25 @@ static void fill(int end) {
   }
 }
 
+static void difference(int end) {
+  static double slope[N][N];
+#pragma acc parallel loop collapse(2) copyin(grid) copy(slope)
+  for (int i = 0; i < N - 1; i++)
+    for (int j = 0; j < end; j++)
+      slope[i][j] = grid[i][j + 1] - grid[i][j];
+}
+
+static void keep_a_copy(volatile size_t bytes) {
+#pragma acc data copy(a)
+  {
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+      a[i] = -i - 0.5;
+#pragma acc update self(a) if (!errs("old copy"))
+    memcpy(b, a, bytes);
+  }
+}
+
 int main(int argc, char **argv) {
   mistake = argv[argc - 1];
   for (int i = 0; i < N; i++)
@@ -110,5 +129,7 @@ int main(int argc, char **argv) {
   accumulate(N - errs("never written"));
   take_turns();
   fill(N - errs("short copyout"));
+  difference(N - 1 + errs("next row"));
+  keep_a_copy(sizeof a);
   return 0;
 }
