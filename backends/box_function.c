@@ -81,7 +81,7 @@ const char *print_axis_end(const BoxFunction *function, int axis, bool is_low, c
   return name;
 }
 
-static void open_axis(const BoxFunction *function, int axis, const char *vector_clauses) {
+void open_axis(const BoxFunction *function, int axis, const char *vector_clauses) {
   Printer *printer = function->printer;
   const Range *range = &function->kernel->axes.items[axis].range;
   const char *first = print_axis_end(function, axis, !range->descending, range->counter->type);

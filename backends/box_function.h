@@ -21,6 +21,8 @@ void close_box_function(const BoxFunction *function);
 
 /* Declares one end of the box, or of a triangular loop if that comes sooner; returns its name. */
 const char *print_axis_end(const BoxFunction *function, int axis, bool is_low, const Type *type);
+/* A plain loop, or with `vector_clauses` a vector loop. */
+void open_axis(const BoxFunction *function, int axis, const char *vector_clauses);
 /* Plain loops over the first axes. */
 void open_axes(const BoxFunction *function, int count);
 void close_braces(Printer *printer, int count);

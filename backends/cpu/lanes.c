@@ -20,6 +20,8 @@ typedef struct {
  */
 enum { SLOTS = 4 };
 
+enum { GROUPED_PLANES = 4, MOST_GROUPED_OPERANDS = 4 };
+
 enum Ends { ENDS_OVERLAPPING, ENDS_MASKED, ALL_MASKED };
 
 static const char *share_cell(const Row *row, const Share *share, const char *slot) {
@@ -203,10 +205,53 @@ static void declare_ends(Row *row) {
   row->high = print_axis_end(row->function, row->plan->lanes.axis, false, basic_type(TYPE_LONG));
 }
 
+/* Whether it is a stencil over a cuboid that reaches just one plane to each side. */
+static bool shares_planes(const FastPlan *plan) {
+  Arena *arena = plan->unit->arena;
+  const Kernel *kernel = plan->kernel;
+  if (kernel->axes.count != 3)
+    return false;
+  for (int axis = 0; axis < 2; axis++) {
+    const Range *range = &kernel->axes.items[axis].range;
+    if (!has_unit_step(range) || mentions_axis(arena, kernel, range->first) ||
+        mentions_axis(arena, kernel, range->last))
+      return false;
+  }
+  EACH (operand, kernel->operands)
+    EACH (dimension, operand->dimensions)
+      if (dimension->kind == DIMENSION_FOLLOWS && dimension->axis == 0 &&
+          equals_constant(dimension->below, 1) && equals_constant(dimension->above, 1))
+        return kernel->operands.count <= MOST_GROUPED_OPERANDS;
+  return false;
+}
+
+/* Such a stencil takes a few planes at a time, row by row, so that a row is still in the first
+   level of the cache when the next plane reads it. Returns the number of braces to close. */
+static int open_outer_axes(const Row *row) {
+  Printer *printer = row->function->printer;
+  const FastPlan *plan = row->plan;
+  if (!shares_planes(plan)) {
+    open_axes(row->function, plan->lanes.axis);
+    return plan->lanes.axis;
+  }
+  const Symbol *counter = plan->kernel->axes.items[0].range.counter;
+  const char *low = print_axis_end(row->function, 0, true, basic_type(TYPE_LONG));
+  const char *high = print_axis_end(row->function, 0, false, basic_type(TYPE_LONG));
+  const char *end = fresh_name(printer, "%s_end", counter->name);
+  print_line(printer, "for (; %s <= %s; %s += %d) {", low, high, low, GROUPED_PLANES);
+  print_line(printer, "long %s = %s + %d <= %s ? %s + %d : %s + 1;", end, low, GROUPED_PLANES, high,
+             low, GROUPED_PLANES, high);
+  open_axis(row->function, 1, NULL);
+  const char *name = declare_name(printer, counter);
+  print_line(printer, "for (%s = %s; %s < %s; %s++) {",
+             declaration_text(printer, counter->type, name), low, name, end, name);
+  return 3;
+}
+
 static void print_rows(Row *row, enum Ends ends) {
   Printer *printer = row->function->printer;
   const FastPlan *plan = row->plan;
-  open_axes(row->function, plan->lanes.axis);
+  int braces = open_outer_axes(row);
   if (ends == ENDS_MASKED)
     declare_ends(row);
   const char *next = fresh_name(printer, "%s_next", plan->lanes.range->counter->name);
@@ -220,7 +265,7 @@ static void print_rows(Row *row, enum Ends ends) {
     print_masked_vector(row, next);
     print_line(printer, "}");
   }
-  close_braces(printer, plan->lanes.axis);
+  close_braces(printer, braces);
 }
 
 static void print_box(Row *row) {

@@ -10,6 +10,7 @@
 enum {
   MOST_PATTERNS = 48,
   MOST_ARRAYS = 64,
+  LEAST_PLANES = 4, /* the box function of a narrow stencil takes several planes together */
   /* A chain that uses its data fewer times than this is better off in the larger cache. */
   GOOD_REUSE = 16,
   /* One that uses it no more than this waits for memory anyway, and long strips stream best. */
@@ -158,15 +159,17 @@ static long quotient_up(long dividend, long divisor) {
   return (dividend + divisor - 1) / divisor;
 }
 
-static long wave_height(const Grid *grid, long width) {
-  bool cuts_rows = grid->axes[0] == grid->main->call->kernel->axis_count - 1;
-  return greater(quotient_up(cache_sizes()->least_box, width * iterations_per_cell(grid)),
-                 cuts_rows ? cache_sizes()->least_strip : 1);
+static long wave_height(const Grid *grid, const Totals *totals, long width) {
+  int finer_axes = grid->main->call->kernel->axis_count - 1 - grid->axes[0];
+  long least = finer_axes == 0                       ? cache_sizes()->least_strip
+               : finer_axes > 1 && totals->halo <= 2 ? LEAST_PLANES
+                                                     : 1;
+  return greater(quotient_up(cache_sizes()->least_box, width * iterations_per_cell(grid)), least);
 }
 
 /* A wave's data stays in use until the last launch has passed over it. */
 static double live_bytes(const Grid *grid, const Totals *totals, const Link *last, long width) {
-  long rows = last->skews[0].back + totals->halo + wave_height(grid, width);
+  long rows = last->skews[0].back + totals->halo + wave_height(grid, totals, width);
   long columns = width < grid_length(grid, 1) ? width + totals->halo : width;
   return totals->distinct_bytes / (double)(grid_length(grid, 0) * grid_length(grid, 1)) *
          (double)(rows * columns);
@@ -226,7 +229,7 @@ static void size_tiles(Chain *chain, const Totals *totals, double budget) {
          live_bytes(grid, totals, last, quotient_up(length, strips)) > budget)
     strips++;
   chain->strip_width = strips > 1 ? quotient_up(length, strips) : 0;
-  chain->wave_height = wave_height(grid, quotient_up(length, strips));
+  chain->wave_height = wave_height(grid, totals, quotient_up(length, strips));
   memcpy(chain->margins, totals->margins, sizeof chain->margins);
 }
 

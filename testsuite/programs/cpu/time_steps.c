@@ -6,7 +6,7 @@
 
 enum { STEPS = 21, N = 150, M = 131, DEPTH = 60 };
 static unsigned old[N][M], now[N][M], next[N][M];
-static unsigned cube[DEPTH][40][9], other[DEPTH][40][9];
+static unsigned cube[DEPTH][40][19], other[DEPTH][40][19];
 
 static void fill(unsigned *cells, int count, unsigned seed) {
   for (int i = 0; i < count; i++)
@@ -85,15 +85,15 @@ static void periodic_cube(void) {
 #pragma acc parallel copy(cube) create(other)
   for (int step = 0; step < STEPS; step++) {
 #pragma acc loop collapse(3)
-    for (int k = 0; k < 9; k++)
+    for (int k = 0; k < 19; k++)
       for (int j = 0; j < 40; j++)
         for (int i = 0; i < DEPTH; i++)
           other[i][j][k] = 3 * cube[(i + 1) % DEPTH][(j + 39) % 40][k] +
-                           cube[(i + DEPTH - 1) % DEPTH][(j + 1) % 40][(k + 1) % 9];
+                           cube[(i + DEPTH - 1) % DEPTH][(j + 1) % 40][(k + 1) % 19];
 #pragma acc loop collapse(3)
     for (int i = 0; i < DEPTH; i++)
       for (int j = 0; j < 40; j++)
-        for (int k = 0; k < 9; k++)
+        for (int k = 0; k < 19; k++)
           cube[i][j][k] = other[i][j][k];
   }
 }
@@ -144,7 +144,7 @@ int main(void) {
   fill((unsigned *)old, N * M, 1);
   fill((unsigned *)now, N * M, 2);
   fill((unsigned *)next, N * M, 3);
-  fill((unsigned *)cube, DEPTH * 40 * 9, 4);
+  fill((unsigned *)cube, DEPTH * 40 * 19, 4);
 #pragma acc data copy(old, now, next)
   {
     leapfrog_with_a_source();
@@ -158,5 +158,5 @@ int main(void) {
   show((unsigned *)old, N * M);
   show((unsigned *)now, N * M);
   show((unsigned *)next, N * M);
-  show((unsigned *)cube, DEPTH * 40 * 9);
+  show((unsigned *)cube, DEPTH * 40 * 19);
 }
