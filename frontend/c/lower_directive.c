@@ -142,8 +142,11 @@ static void check_directive(Lowering *lowering, const Directive *directive) {
   if (!directive || directive->kind == DIRECTIVE_ROUTINE)
     return;
   EACH (clause, directive->clauses) {
-    EACH (item, clause->items)
+    EACH (item, clause->items) {
+      if (directive->kind == DIRECTIVE_REFLECT && !is_indexable(item->type))
+        reject_item(lowering, item, "is not an array, so it has no halo");
       check_item(lowering, clause, item);
+    }
     if (clause->kind != CLAUSE_IF && clause->kind != CLAUSE_SELF)
       EACH (argument, clause->arguments)
         require_integer(lowering, clause->at, *argument);

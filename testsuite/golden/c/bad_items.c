@@ -16,5 +16,6 @@ float f(float *p, float x, int n) {
 #pragma acc parallel loop collapse(n)
   for (int i = 0; i < n; i++)
     p[i] = 0;
+#pragma acc reflect(x)
   return x;
 }
