@@ -51,14 +51,14 @@ static void read_flag(Gfortran *gfortran, const char *flag) {
     APPEND(gfortran->unit->arena, gfortran->check_flags, flag);
 }
 
-/* Empty if the folder is the next word, and NULL for a flag that names none. */
-static const char *directory_of_flag(const char *flag) {
+/* 0 for a flag that names no folder. The folder follows, in this word or as the next. */
+static size_t folder_flag_length(const char *flag) {
   static const char *const names[] = {"-I", "-J", "-isystem",
                                       "-fintrinsic-modules-path=", "-fintrinsic-modules-path"};
   for (int index = 0; index < COUNT_OF(names); index++)
     if (starts_with(flag, names[index]))
-      return flag + strlen(names[index]);
-  return NULL;
+      return strlen(names[index]);
+  return 0;
 }
 
 Gfortran read_flags(Unit *unit, const HostCompiler *host) {
@@ -66,12 +66,12 @@ Gfortran read_flags(Unit *unit, const HostCompiler *host) {
   read_suffix(&gfortran);
   for (int index = 0; index < host->flags.count; index++) {
     const char *flag = host->flags.items[index];
-    const char *directory = directory_of_flag(flag);
-    if (!directory)
+    size_t length = folder_flag_length(flag);
+    if (!length)
       read_flag(&gfortran, flag);
-    else if (*directory || index + 1 < host->flags.count)
+    else if (flag[length] || index + 1 < host->flags.count)
       APPEND(unit->arena, gfortran.directories,
-             *directory ? directory : host->flags.items[++index]);
+             flag[length] ? flag + length : host->flags.items[++index]);
   }
   return gfortran;
 }
