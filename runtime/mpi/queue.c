@@ -280,7 +280,10 @@ static void give_replica(const NodeTask *task, OperandUse *use) {
   }
   Box *wanted = allocate(nodes.count * sizeof *wanted);
   for (int node = 0; node < nodes.count; node++) {
-    Box iterations = share_of(&task->partition, &task->iterations, node, NULL, NULL);
+    /* A node with no share of its own may still be given extra iterations. */
+    Box iterations = follows_partition(task, operand)
+                         ? share_of(&task->partition, &task->iterations, node, NULL, NULL)
+                         : task->iterations;
     if (!is_empty_box(&iterations))
       wanted[node] = subscripts_used(operand, &iterations);
   }

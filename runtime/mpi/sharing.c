@@ -151,8 +151,10 @@ bool fits_blocks(const NodeTask *task, OperandUse *use) {
       return false;
     long slip = wanted ? wanted->origin + offset_from_counter(use, d) - cut->origin : 0;
     if (wanted || dimension->period) {
-      use->reach.cells[d][0] = greater(dimension->below - slip, 0);
-      use->reach.cells[d][1] = greater(dimension->above + slip, 0);
+      use->reach.cells[d][0] =
+          greater(dimension->below - slip, dimension->period ? dimension->below : 0);
+      use->reach.cells[d][1] =
+          greater(dimension->above + slip, dimension->period ? dimension->above : 0);
     }
     if ((slip && is_written(use)) || (dimension->period && !blocking->wraps[d]) ||
         greater(use->reach.cells[d][0], use->reach.cells[d][1]) > blocking->room[d])
