@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The emitted text is what runs, and between steps only halos move.
 figure() {
-  grep -o "\"$2\": *[0-9]*" "$1" | grep -o '[0-9]*$'
+  python3 -c 'import json, sys; print(json.load(sys.stdin)["bytes"][sys.argv[1]])' "$2" <"$1"
 }
 
 cc -O2 "$ROOT/examples/stencil7.c" -o serial
