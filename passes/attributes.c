@@ -51,7 +51,10 @@ static bool note_loop_use(Stmt **slot, void *context) {
   const Directive *loop = directive_of(*slot, DIRECTIVE_LOOP);
   if (find_item(loop, CLAUSE_PRIVATE, uses->symbol))
     return false;
-  uses->is_reduced |= find_item(loop, CLAUSE_REDUCTION, uses->symbol) != NULL;
+  Operator undeclared =
+      find_clause(loop, CLAUSE_INDEPENDENT) ? reduction_operator(*slot, uses->symbol) : OP_NONE;
+  uses->is_reduced |= find_item(loop, CLAUSE_REDUCTION, uses->symbol) ||
+                      (undeclared != OP_NONE && undeclared != OP_PICK);
   return !loop_of(*slot) || loop_of(*slot)->loop.range.counter != uses->symbol;
 }
 

@@ -318,6 +318,9 @@ static bool count_stmt(Stmt **slot, void *context) {
   Counting *counting = context;
   Arena *arena = counting->unit->arena;
   Stmt *stmt = *slot;
+  if (stmt->kind == STMT_DO && equals_constant(stmt->repeat.condition, 0) &&
+      !jumps_of(arena, stmt->repeat.body))
+    *slot = new_sequence(arena, NULL, stmt->repeat.body);
   if (stmt->kind == STMT_FOR)
     count_loop(counting, slot);
   if (!directive_of(stmt, DIRECTIVE_LOOP))

@@ -49,11 +49,29 @@ static bool survey_expr(Expr **slot, void *context) {
   return true;
 }
 
+/* `for (s = 1; s < n; s *= 2)` is not a counted loop, but every PE makes the same trips. */
+static bool has_uniform_trips(const Survey *survey, const Stmt *loop) {
+  Stmt header = {STMT_FOR,
+                 .repeat = {loop->repeat.start, loop->repeat.condition, loop->repeat.advance}};
+  Symbols used = free_symbols(survey->arena, &header),
+          own = declared_symbols(survey->arena, &header);
+  Symbols assigned = assigned_symbols(survey->arena, loop->repeat.body);
+  EACH (symbol, used)
+    if (!(*symbol)->constant && !contains_symbol(survey->kernel->parameters, *symbol))
+      return false;
+  EACH (start, loop->repeat.start)
+    if ((*start)->kind != STMT_DECLARE || !is_pure((*start)->declare.initial) ||
+        contains_symbol(assigned, (*start)->declare.symbol))
+      return false;
+  return own.count && is_pure(loop->repeat.condition) && !reads_memory(loop->repeat.advance) &&
+         !jumps_of(survey->arena, loop->repeat.body);
+}
+
 static bool survey_stmt(Stmt **slot, void *context) {
   Survey *survey = context;
   const Stmt *stmt = *slot;
-  bool is_unbounded = stmt->kind == STMT_FOR || stmt->kind == STMT_DO ||
-                      (stmt->kind == STMT_LOOP && !stmt->loop.range.least);
+  bool is_unbounded = (stmt->kind == STMT_FOR && !has_uniform_trips(survey, stmt)) ||
+                      stmt->kind == STMT_DO || (stmt->kind == STMT_LOOP && !stmt->loop.range.least);
   if (is_unbounded && survey->kernel->axes.count)
     survey->needs |= NEEDS_DIVERGENCE;
   if (stmt->kind == STMT_DECLARE && type_size(stmt->declare.symbol->type) < 0)

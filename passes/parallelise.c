@@ -112,6 +112,9 @@ static Obstacle memory_obstacle(Candidate *candidate, const Stmt *stmt) {
   Symbols pointers = accessed_pointers(nest);
   EACH (pointer, pointers) {
     bool wants_proof = promised && !is_gang_private(candidate->chooser->region, *pointer);
+    /* --check takes the promise at its word, so that the run reports the race and its element. */
+    if (wants_proof && candidate->chooser->unit->checks)
+      continue;
     Dependence dependence =
         (wants_proof ? certain_dependence : possible_dependence)(nest, loop, *pointer);
     if (dependence.store)

@@ -5,6 +5,7 @@
 #include "ir/walk.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/flow.h"
+#include "passes/analysis/nest.h"
 #include "passes/rewrite.h"
 #include "passes/steps.h"
 
@@ -58,6 +59,39 @@ static Stmt *own_counter(const Privatising *state, const Place *place) {
   substitute_in_stmt(arena, &loop->loop.body, old,
                      kind == TYPE_INT ? counter : new_cast(arena, old->type, counter));
   return final_store;
+}
+
+/* `for (j = i * n; j < (i + 1) * n; j++)` walks a row, which shows once it counts from 0. */
+static void count_from_zero(Arena *arena, Stmt *loop) {
+  Range *range = &loop->loop.range;
+  if (!range->declares || !equals_constant(range->step, 1) || !is_pure(range->first) ||
+      !is_pure(range->last) || may_change(arena, loop->loop.body, range->first))
+    return;
+  Algebra algebra = {.arena = arena};
+  Polynomial first = polynomial_of(&algebra, range->first),
+             span = difference(&algebra, polynomial_of(&algebra, range->last), first);
+  long fixed;
+  bool is_a_window = is_constant_polynomial(span, &fixed) && first.count &&
+                     first.items[0].degree == 1 && first.items[0].coefficient == 1 &&
+                     fixed < WIDEST_HALO;
+  bool walks_a_row = false;
+  EACH (term, first)
+    for (int index = 0; index < term->degree; index++) {
+      const Expr *atom = algebra.atoms.items[term->atoms[index]];
+      walks_a_row |= atom->kind == EXPR_VARIABLE && atom->variable->storage == STORAGE_LOCAL &&
+                     !has_atom(span, term->atoms[index]);
+    }
+  if (!walks_a_row || is_a_window)
+    return;
+  Symbol *position = range->counter;
+  range->counter =
+      new_local(arena, format(arena, "%s_step", position->name), position->type, position->at);
+  Stmt *declaration =
+      new_declare(arena, position,
+                  new_binary(arena, OP_ADD, range->first, new_variable(arena, range->counter)));
+  loop->loop.body = new_sequence(arena, declaration, loop->loop.body);
+  range->first = new_integer(arena, 0);
+  range->last = polynomial_expr(&algebra, span, position->type->kind == TYPE_LONG);
 }
 
 static void own_variables(const Privatising *state, const Place *place) {
@@ -115,6 +149,8 @@ static void privatise(const Place *place, void *context) {
   Place loop_place = {place->outer, place->slot},
         directed = {place, &(*place->slot)->directed.body};
   privatise(&(Place){loop == *place->slot ? &loop_place : &directed, &loop->loop.body}, context);
+  if (is_inside_loop(place))
+    count_from_zero(arena, loop);
   if (final_store)
     *place->slot = new_sequence(arena, *place->slot, final_store);
 }

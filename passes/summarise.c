@@ -84,12 +84,56 @@ static ShapeHints hints_for(const Summariser *summariser, const Kernel *kernel) 
   return hints;
 }
 
+static void guard_division(Expr **slot, void *arena) {
+  Expr *expr = *slot;
+  long divisor;
+  if (expr->kind != EXPR_BINARY ||
+      (expr->binary.op != OP_DIVIDE && expr->binary.op != OP_REMAINDER) ||
+      (is_constant(expr->binary.right, &divisor) && divisor))
+    return;
+  Expr *given = expr->binary.right;
+  expr->binary.right =
+      new_conditional(arena, copy_expr(arena, given), given, new_integer(arena, 1));
+}
+
+/* A launch evaluates its summary even where the program would never reach a division by 0. */
+static void guard_divisions(Arena *arena, Kernel *kernel, Nest *nest) {
+  Visitor guard = {.after_expr = guard_division, .context = arena};
+  walk_expr(&kernel->assumption, &guard);
+  EACH (axis, kernel->axes) {
+    walk_expr(&axis->range.least, &guard);
+    walk_expr(&axis->range.greatest, &guard);
+  }
+  EACH (loop, nest->loops) {
+    walk_expr(&(*loop)->stmt->loop.range.least, &guard);
+    walk_expr(&(*loop)->stmt->loop.range.greatest, &guard);
+  }
+  EACH (operand, kernel->operands)
+    EACH (dimension, operand->dimensions) {
+      Expr **values[] = {&dimension->stride, &dimension->lower, &dimension->upper,
+                         &dimension->shift,  &dimension->below, &dimension->above,
+                         &dimension->period};
+      for (int index = 0; index < COUNT_OF(values); index++)
+        walk_expr(values[index], &guard);
+    }
+}
+
+/* A search with a huge limit counts on leaving early, so the limit says nothing of its trips. */
+static bool is_open_ended(Nest *nest, const Loop *loop, Interval bounds) {
+  enum { MOST_MASKED_TRIPS = 1 << 16 };
+  long span;
+  return (jumps_of(nest->algebra.arena, loop->stmt->loop.body) & ~JUMPS_CONTINUE) &&
+         differ_by_constant(&nest->algebra, bounds.high, bounds.low, &span) &&
+         span > MOST_MASKED_TRIPS;
+}
+
 static void bound_loops(Nest *nest, Kernel *kernel) {
   EACH (loop, nest->loops) {
     Range *range = (*loop)->depth < kernel->axes.count ? &kernel->axes.items[(*loop)->depth].range
                                                        : &(*loop)->stmt->loop.range;
     Interval bounds;
-    if (counter_hull(nest, *loop, &bounds) && !is_variant_expr(nest, range->step)) {
+    if (counter_hull(nest, *loop, &bounds) && !is_variant_expr(nest, range->step) &&
+        !is_open_ended(nest, *loop, bounds)) {
       range->least = polynomial_expr(&nest->algebra, bounds.low, true);
       range->greatest = polynomial_expr(&nest->algebra, bounds.high, true);
     }
@@ -182,6 +226,7 @@ static void summarise(const Summariser *summariser, Kernel *kernel, Stmts *contr
     EACH (table, nest->row_tables)
       locate_rows(summariser->unit, table, kernel, control);
   }
+  guard_divisions(arena, kernel, nest);
   drop_unread_variables(arena, &body);
   kernel->local_body = body;
   kernel->needs = needs_of(arena, kernel) | (nest->unknown_access ? NEEDS_POINTERS : 0);

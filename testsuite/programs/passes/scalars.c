@@ -111,7 +111,37 @@ static void early_exits(void) {
   show(*grid, M * M);
 }
 
-int main(void) {
+static void loop_idioms(int n) {
+  double *cells = *grid, total = 3;
+#pragma acc parallel loop copy(cells [0:n * n])
+  for (int i = 0; i < n; i++) {
+    for (int j = i * n; j < (i + 1) * n; j++)
+      do {
+        cells[j] += j % 3;
+      } while (0);
+    for (int stride = 1; stride < n; stride *= 2)
+      cells[i * n + 1] += stride;
+  }
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++)
+    total += a[i];
+  show(cells, n * n);
+  printf("%g\n", total);
+}
+
+static void unreached_divisions(int zero) {
+#pragma acc kernels
+  for (int i = 0; i < zero; i++)
+    for (int j = 0; j < M / zero; j++)
+      grid[i][j] = 1;
+#pragma acc parallel loop
+  for (int i = 0; i < M; i++)
+    b[i] = zero ? a[i + 3 / zero] : i;
+  show(b, N);
+}
+
+int main(int argc, char **argv) {
+  (void)argv;
   fill(a, N);
   fill(*grid, M * M);
   undeclared_reductions();
@@ -120,4 +150,6 @@ int main(void) {
   private_variables();
   array_reduction();
   early_exits();
+  loop_idioms(M);
+  unreached_divisions(argc - 1);
 }
