@@ -234,9 +234,17 @@ static void print_preamble(HostFile *file) {
   print_blank(printer);
 }
 
+static bool asks_its_position(const Unit *unit) {
+  EACH (piece, unit->pieces)
+    if (piece->kind == PIECE_TEXT &&
+        (strstr(piece->text, "__LINE__") || strstr(piece->text, "__FILE__")))
+      return true;
+  return false;
+}
+
 void emit_c_host(Unit *unit, Output *output) {
   HostFile file = {unit, unit->arena, printer_create(unit->arena, NULL, NULL),
-                   .marks_source_lines = output->marks_source_lines};
+                   .marks_source_lines = output->marks_source_lines || asks_its_position(unit)};
   print_preamble(&file);
   EACH (piece, unit->pieces)
     print_piece(&file, piece);

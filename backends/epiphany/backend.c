@@ -19,7 +19,8 @@ static void emit(Unit *unit, Output *output) {
                          .has_short_pointers = true,
                          .software = epiphany_software};
   const char *include = format(arena, "-I%s/epiphany", output->header_directory);
-  APPEND_WORDS(arena, &binding.device_flags, include, "-funsigned-char", "-fno-math-errno");
+  APPEND_WORDS(arena, &binding.device_flags, include, "-funsigned-char", "-fno-math-errno",
+               "-Wno-div-by-zero");
   APPEND_WORDS(arena, &binding.board_flags, include);
   emit_scratchpad(unit, output, &binding);
 }

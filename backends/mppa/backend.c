@@ -23,7 +23,7 @@ static void emit(Unit *unit, Output *output) {
       .has_short_pointers = is_bostan(unit)};
   const char *include = format(arena, "-I%s/mppa", output->header_directory);
   APPEND_WORDS(arena, &binding.device_flags, include, format(arena, "%s/cluster", include),
-               "-D_LARGEFILE64_SOURCE", "-fno-math-errno");
+               "-D_LARGEFILE64_SOURCE", "-fno-math-errno", "-Wno-div-by-zero");
   APPEND_WORDS(arena, &binding.board_flags, include, "-D_LARGEFILE64_SOURCE");
   emit_scratchpad(unit, output, &binding);
 }
