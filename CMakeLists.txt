@@ -17,6 +17,8 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 if(SANITIZE)
   set(sanitizer_flags -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
   add_compile_options(${sanitizer_flags} -O1)
+  # --check answers ThreadSanitizer's calls, which gcc then declares by itself.
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-builtin-declaration-mismatch>)
   add_link_options(${sanitizer_flags})
 endif()
 
@@ -70,6 +72,13 @@ endforeach()
 
 add_subdirectory(tools/mncl2-check)
 add_subdirectory(packaging)
+
+# Never built: this puts the OpenACC programs into the compile database, for editors and clang-tidy.
+file(GLOB_RECURSE openacc_sources examples/*.c benchmarks/*.c testsuite/programs/*.c
+     testsuite/golden/*.c testsuite/scripts/*.c testsuite/epiphany/*.c)
+add_library(openacc_programs OBJECT EXCLUDE_FROM_ALL ${openacc_sources})
+target_compile_options(openacc_programs PRIVATE -Wno-unknown-pragmas)
+target_include_directories(openacc_programs PRIVATE runtime/include)
 
 if(BUILD_TESTING)
   enable_testing()

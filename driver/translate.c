@@ -186,10 +186,27 @@ static bool write_report(const Options *options, const Unit *unit, const Output 
          publish_file(unit->arena, options->report, page);
 }
 
+static bool is_kernel_parameter(Kernels kernels, const char *name) {
+  EACH (kernel, kernels)
+    EACH (parameter, (*kernel)->parameters)
+      if (strcmp((*parameter)->name, name) == 0)
+        return true;
+  return false;
+}
+
+static void warn_of_idle_sizes(const Unit *unit) {
+  Kernels kernels = unit_kernels(unit);
+  EACH (size, unit->fixed_sizes)
+    if (kernels.count > 0 && !is_kernel_parameter(kernels, size->name))
+      report_warning(unit->diagnostics, (Position){.file = unit->source},
+                     "--size names '%s', which no kernel of this file takes", size->name);
+}
+
 bool translate(const Options *options, Unit *unit, Output *output) {
   output->header_directory = header_folder(unit->arena);
   if (!run_passes(unit, NULL) || !emit_unit(unit, output))
     return false;
+  warn_of_idle_sizes(unit);
   print_remarks(options, unit);
   return !options->report || write_report(options, unit, output);
 }

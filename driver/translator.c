@@ -45,6 +45,23 @@ static int pass_number(Arena *arena, const char *name) {
   return -1;
 }
 
+static Strings saved_flags(const Options *options) {
+  return flag_words(options, FLAG_SOURCE | FLAG_OPTIMISATION | FLAG_LINK);
+}
+
+/* Flags that are given again, as they were when the XML was written, count once. */
+static bool restore_flags(Options *options, Strings saved) {
+  make_flags_absolute(options);
+  Strings given = saved_flags(options);
+  int kept = saved.count - given.count;
+  bool are_repeated = kept >= 0;
+  for (int index = 0; are_repeated && index < given.count; index++)
+    are_repeated = strcmp(saved.items[kept + index], given.items[index]) == 0;
+  if (are_repeated)
+    saved.count = kept;
+  return prepend_flags(options, saved);
+}
+
 static bool resume_from_xml(Options *options, const char *path, Unit *unit) {
   Document document = {.unit = *unit};
   size_t bytes = 0;
@@ -62,7 +79,7 @@ static bool resume_from_xml(Options *options, const char *path, Unit *unit) {
       return fail("passes have already run on '%s' for the target %s", path, unit->machine->name);
   }
   apply_options(options, unit);
-  return prepend_flags(options, document.flags);
+  return restore_flags(options, document.flags);
 }
 
 static bool write_folder(const Options *options, Unit *unit) {
@@ -90,8 +107,7 @@ static bool write_ir(const Options *options, Unit *unit) {
     return false;
   print_remarks(options, unit);
   const char *path = options->output;
-  const char *text =
-      write_xml(unit, flag_words(options, FLAG_SOURCE | FLAG_OPTIMISATION | FLAG_LINK));
+  const char *text = write_xml(unit, saved_flags(options));
   if (!path || strcmp(path, "-") == 0)
     return fputs(text, stdout) >= 0;
   return spares_inputs(options, unit, path) && publish_file(arena, path, text);

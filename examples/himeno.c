@@ -14,7 +14,7 @@ static float p[MIMAX][MJMAX][MKMAX], wrk1[MIMAX][MJMAX][MKMAX], wrk2[MIMAX][MJMA
 static float a012 = 1, a3 = 1.0f / 6, b = 0.125f, c = 1, omega = 0.8f;
 
 static float jacobi(int nn) {
-  float gosa, s0, ss;
+  float gosa = 0, s0, ss;
 #pragma acc enter data copyin(p[:MIMAX][:MJMAX][:MKMAX], wrk1, wrk2, bnd) shadow(p[1][1][1])
 #pragma acc parallel present(p[:MIMAX][:MJMAX][:MKMAX], wrk1, wrk2, bnd) shadow(p[1][1][1])
   {

@@ -4,6 +4,7 @@ set_target_properties(${programs} mncl2-check c_frontend PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib/acc2mncl;$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs} mncl2-check DESTINATION bin)
 install(TARGETS compiler c_frontend DESTINATION lib/acc2mncl)
+target_compile_options(runtime PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 install(TARGETS runtime DESTINATION lib)
 if(TARGET runtime_mpi)
   install(TARGETS runtime_mpi DESTINATION lib COMPONENT mpi)

@@ -29,6 +29,9 @@ truncate -s 65M huge.c
 fails_with "larger than the limit" acc2mncl huge.c -o out
 test ! -e out
 
+acc2mncl --size rows=70 --size colls=70 "$ROOT/examples/laplace.c" -o out 2>warnings
+same "warning: --size names 'colls'" "$(grep -o "warning.*'" warnings)"
+
 acc2mncl --info "$ROOT/examples/himeno.c" -o out 2>info
 grep -q ': info: ' info
 cut -d : -f 2 info | sort -n -c

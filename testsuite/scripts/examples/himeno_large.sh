@@ -1,7 +1,7 @@
 #!/bin/bash
 # At 128 x 128 x 256 a serial float sum of the residual drifts, so the reference sums in double.
 size=(-DIMAX=128 -DJMAX=128 -DKMAX=256)
-sed 's/float gosa, /double gosa; float /' "$ROOT/examples/himeno.c" >reference.c
+sed 's/float gosa = 0, /double gosa = 0; float /' "$ROOT/examples/himeno.c" >reference.c
 grep -q 'double gosa' reference.c
 cc -O2 "${size[@]}" reference.c -o reference
 {

@@ -1,6 +1,6 @@
 #!/bin/bash
-"$ROOT/testsuite/random/run" 1 12 --build="$BUILD" --flags="$FLAGS"
+"$ROOT/testsuite/random/run" 1 8 --build="$BUILD" --flags="$FLAGS"
 # These must reach each of the cpu target's optimisations.
-"$ROOT/testsuite/random/run" 13 28 --build="$BUILD" --flags="$FLAGS" --target=cpu \
+"$ROOT/testsuite/random/run" 9 32 --build="$BUILD" --flags="$FLAGS" --target=cpu \
   --expect="vector loop" --expect="register blocks" --expect="becomes a swap" \
   --expect="a chain of" --expect="are swapped"

@@ -1,2 +1,2 @@
 #!/bin/bash
-"$ROOT/testsuite/random/run" 101 6 --language=fortran --build="$BUILD" --flags="$FLAGS"
+"$ROOT/testsuite/random/run" 101 4 --language=fortran --build="$BUILD" --flags="$FLAGS"

@@ -16,6 +16,8 @@ round_trip() {
     acc2mncl --emit-ir ir.xml | diff - ir.xml
     acc2mncl ir.xml -o resumed
     diff -r direct resumed
+    acc2mncl -DUNUSED=1 ir.xml -o resumed -w
+    diff -r direct resumed
   done
 }
 
