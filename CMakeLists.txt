@@ -77,8 +77,9 @@ add_subdirectory(packaging)
 file(GLOB_RECURSE openacc_sources examples/*.c benchmarks/*.c testsuite/programs/*.c
      testsuite/golden/*.c testsuite/scripts/*.c testsuite/epiphany/*.c)
 add_library(openacc_programs OBJECT EXCLUDE_FROM_ALL ${openacc_sources})
-target_compile_options(openacc_programs PRIVATE -Wno-unknown-pragmas)
-target_include_directories(openacc_programs PRIVATE runtime/include)
+target_compile_options(openacc_programs PRIVATE -Wno-unknown-pragmas -Wno-unused-variable
+                       -Wno-unused-parameter)
+target_include_directories(openacc_programs SYSTEM PRIVATE runtime/include ${MPI_C_HEADER_DIR})
 
 if(BUILD_TESTING)
   enable_testing()

@@ -30,4 +30,7 @@ int main(int argc, char **argv) {
     for (int j = 0; j < n; j++)
       check += c[i][j] * (1 + (i * 3 + j) % 11);
   printf("%.12e\n", check);
+  free(a);
+  free(b);
+  free(c);
 }

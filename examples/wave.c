@@ -6,6 +6,7 @@ static const float weight[5] = {-8.541667f, 1.6f, -0.2f, 0.025397f, -0.001786f};
 
 static void step(int nx, int ny, int nz, float *restrict out, const float *restrict now,
                  const float *restrict before, const float *restrict speed) {
+  /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the directive reads it. */
   long plane = (long)ny * nz, size = nx * plane;
 #pragma acc parallel loop collapse(3) present(out[:size], now[:size], before[:size], speed[:size]) \
     copyin(weight)
