@@ -1,7 +1,8 @@
 #!/bin/bash
 # A hand-written document builds and runs; each way of spoiling it gets its own message.
 small=$HERE/parts/small.xml
-acc2mncl "$small" -o good
+# shellcheck disable=SC2086
+acc2mncl $FLAGS "$small" -o good
 make -s -C good
 same 7 "$(good/small || echo $?)"
 
