@@ -1,4 +1,5 @@
 /* What a region's control code, which the host runs between launches, asks of device memory. */
+#include "runtime/check/hooks.h"
 #include "runtime/core/scope.h"
 #include "runtime/cpu/threads.h"
 
@@ -24,10 +25,13 @@ void *acc2mncl_fetch(acc2mncl_scope *scope, void *value, const void *address, lo
     return memset(value, 0, bytes);
   lock_runtime();
   Translation found = translate_bytes(scope, bytes_at(address, bytes));
+  char *copy = (char *)((uintptr_t)address + found.distance);
   if (found.buffer)
-    read_device(found.buffer, (char *)((uintptr_t)address + found.distance), value, bytes);
+    read_device(found.buffer, copy, value, bytes);
   else
     memmove(value, address, bytes);
+  if (found.buffer && is_checking)
+    check_fetch(scope->site, found.buffer, copy, bytes);
   unlock_runtime();
   return value;
 }

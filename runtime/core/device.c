@@ -16,6 +16,7 @@ typedef struct {
   Block block; /* empty if the memory is the host's */
   long users, holds;
   bool is_populated;
+  bool has_host_data; /* which may be going back, unchanged, to read-only memory */
 } Allocation;
 
 Device device;
@@ -181,12 +182,13 @@ void define_all_buffers(void) {
 void write_device(Buffer *buffer, char *address, const void *source, size_t bytes) {
   claim_bytes(buffer, address, bytes, INTENT_OVERWRITE);
   prepare_buffer(buffer, bytes);
+  allocation_of(buffer)->has_host_data = true;
   copy_bytes(address, source, bytes);
   core_counts.to_device_bytes += (long)bytes;
 }
 
 void read_device(Buffer *buffer, const char *address, void *destination, size_t bytes) {
   claim_bytes(buffer, address, bytes, INTENT_READ);
-  copy_bytes(destination, address, bytes);
+  (allocation_of(buffer)->has_host_data ? copy_changes : copy_bytes)(destination, address, bytes);
   core_counts.from_device_bytes += (long)bytes;
 }

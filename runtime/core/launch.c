@@ -2,6 +2,7 @@
    has the target run the kernel or else runs it on the host. */
 #include "runtime/check/hooks.h"
 #include "runtime/core/footprint.h"
+#include "runtime/core/memory.h"
 #include "runtime/core/scope.h"
 #include "runtime/core/statistics.h"
 #include "runtime/cpu/threads.h"
@@ -82,6 +83,10 @@ static void return_host_memory(const Pointer *pointer) {
   remove_buffer_user(buffer);
 }
 
+static bool copies_footprints(void) {
+  return device.machine->local_bytes || device.wrap;
+}
+
 /* Makes the arguments device addresses. Returns the name of one that has none, or NULL. */
 static const char *translate_arguments(acc2mncl_scope *scope, acc2mncl_call *call,
                                        Pointer *pointers) {
@@ -98,6 +103,9 @@ static const char *translate_arguments(acc2mncl_scope *scope, acc2mncl_call *cal
                                ? translate_bare_pointer(scope, address)
                                : translate_pointer(address, pointer->footprint);
     set_pointer_argument(call, p, address + pointer->translation.distance);
+    /* A footprint may be far larger than what the kernel's conditions let it use. */
+    if (is_to_borrow(pointer) && copies_footprints() && !memory_exists(pointer->footprint))
+      pointer->is_unbounded = true;
     if (!pointer->translation.buffer && pointer->is_unbounded)
       stranded = kernel->parameters[p].name;
   }

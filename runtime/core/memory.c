@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
   HUGE_PAGE_BYTES = 2 << 20,
@@ -100,16 +101,31 @@ void free_block(Block block) {
   huge_page_seconds = 0;
 }
 
-void copy_bytes(void *to, const void *from, size_t bytes) {
-  size_t distance = labs((long)((uintptr_t)to - (uintptr_t)from));
-  if (bytes < 2 * HUGE_PAGE_BYTES || distance < bytes) {
+static void copy_chunk(char *to, const char *from, size_t bytes, bool spares_equal) {
+  if (!spares_equal || memcmp(to, from, bytes) != 0)
     memmove(to, from, bytes);
+}
+
+static void copy_in_chunks(char *to, const char *from, size_t bytes, bool spares_equal) {
+  size_t distance = labs((long)((uintptr_t)to - (uintptr_t)from));
+  if (bytes < 2L * HUGE_PAGE_BYTES || distance < bytes) {
+    copy_chunk(to, from, bytes, spares_equal);
     return;
   }
 #pragma omp parallel for schedule(static)
-  for (size_t done = 0; done < bytes; done += HUGE_PAGE_BYTES) {
-    size_t rest = bytes - done;
-    memcpy((char *)to + done, (const char *)from + done,
-           rest < HUGE_PAGE_BYTES ? rest : HUGE_PAGE_BYTES);
-  }
+  for (size_t done = 0; done < bytes; done += HUGE_PAGE_BYTES)
+    copy_chunk(to + done, from + done, lesser((long)(bytes - done), HUGE_PAGE_BYTES), spares_equal);
+}
+
+void copy_bytes(void *to, const void *from, size_t bytes) {
+  copy_in_chunks(to, from, bytes, false);
+}
+
+void copy_changes(void *to, const void *from, size_t bytes) {
+  copy_in_chunks(to, from, bytes, true);
+}
+
+bool memory_exists(Interval addresses) {
+  uintptr_t page = addresses.first & -(uintptr_t)sysconf(_SC_PAGESIZE);
+  return msync((void *)page, addresses.end - page, MS_ASYNC) == 0;
 }
