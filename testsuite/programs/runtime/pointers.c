@@ -75,11 +75,29 @@ static void an_array_of_each_time_step(void) {
   assert(total == 190L * (N - 1));
 }
 
+static void a_constant_that_is_copied_back(const int *table) {
+  int sum = 0;
+#pragma acc parallel loop copy(table [0:3]) reduction(+ : sum)
+  for (int i = 0; i < N; i++)
+    sum += table[i % 3];
+  assert(sum == 2 * N - 1);
+}
+
+static void a_short_array_that_a_flag_keeps_unread(const int *extra, int uses_extra) {
+#pragma acc parallel loop
+  for (long i = 0; i < N; i++)
+    arrays.after[i] = uses_extra ? extra[i * 100000] : 5;
+  assert(arrays.after[N - 1] == 5);
+}
+
 int main(void) {
+  static const int table[] = {1, 2, 3};
   unmapped_pointers_that_overlap();
   a_section_that_starts_inside_a_neighbour();
   members_mapped_one_by_one();
   a_device_pointer_into_the_middle();
   a_table_that_is_mapped_for_each_launch();
   an_array_of_each_time_step();
+  a_constant_that_is_copied_back(table);
+  a_short_array_that_a_flag_keeps_unread(table, 0);
 }
