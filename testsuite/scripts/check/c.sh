@@ -14,6 +14,7 @@ for target in $TARGETS; do
   finds scatter '24: error: race on a[20]: this iteration (i = 70) reads it, and another (i = 20) writes it'
   finds shift '35: error: race on a[50]: this iteration (i = 99) reads it, and another (i = 50) writes it'
   finds 'two writers' '41: error: race on b[0]: this iteration (i = 1) writes it, and another (i = 0) writes it'
+  finds recurrence '122: error: race on b[1]: this iteration (i = 2) reads it, and another (i = 1) writes it'
   finds gather "47: error: from[99] is read (i = 99) outside the part of 'from' that is on the device, from[0] to from[98]"
   finds row "54: error: grid[0][3] is read (i = 1, j = 0) outside the part of 'grid'"
   fails_with "[50] is written (i = 50) outside the part of 'series.values'" ./mistakes member
@@ -24,6 +25,7 @@ for target in $TARGETS; do
     finds 'no update self' '86: error: the host reads an old value of a[42]: the device stored it, at mistakes.c:84'
     finds 'old copy' '115: error: the host reads an old value of a[0]'
   fi
+  warns 'old scalar' "131: warning: the region reads an old value of 'factor'"
   warns 'thrown away' '95: warning: the result in a[0] is thrown away'
   warns 'short copyout' "95: warning: b[99] is copied over the host's value, but was never written"
 done

@@ -116,6 +116,24 @@ static void keep_a_copy(volatile size_t bytes) {
   }
 }
 
+static void sum_up(int end) {
+#pragma acc parallel loop copy(b)
+  for (int i = 1; i < end; i++)
+    b[i] += b[i - 1];
+}
+
+static void damp(void) {
+  double factor = 1;
+#pragma acc data copyin(factor) copy(b)
+  {
+    factor = 0.5;
+#pragma acc update device(factor) if (!errs("old scalar"))
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+      b[i] *= factor;
+  }
+}
+
 int main(int argc, char **argv) {
   mistake = argv[argc - 1];
   for (int i = 0; i < N; i++)
@@ -131,5 +149,7 @@ int main(int argc, char **argv) {
   fill(N - errs("short copyout"));
   difference(N - 1 + errs("next row"));
   keep_a_copy(sizeof a);
+  sum_up(errs("recurrence") ? N : 2);
+  damp();
   return 0;
 }
