@@ -140,6 +140,8 @@ void print_region_function(Printer *printer, const Region *region) {
   }
   print_comment(printer, "%s:%d: %s", region->directive->at.file, region->directive->at.line,
                 region->directive->text);
+  /* Optimising the descriptions of launches would take a fifth of the compile time, for nothing. */
+  print_line(printer, "__attribute__((optimize(\"Og\")))");
   print_line(printer, "void %s(%s) {", region_function_name(file->unit, region),
              join(arena, parameters, ", "));
   print_line(printer, "acc2mncl_enter_region(%s);", file->scope);

@@ -270,3 +270,19 @@ void move_into_body(Arena *arena, Stmt *loop, Symbol *symbol, const Type *type) 
   rename_symbol(arena, &loop->loop.body, symbol, own);
   loop->loop.body = new_sequence(arena, new_declare(arena, own, NULL), loop->loop.body);
 }
+
+static void guard_division(Expr **slot, void *arena) {
+  Expr *expr = *slot;
+  long divisor;
+  if (expr->kind != EXPR_BINARY ||
+      (expr->binary.op != OP_DIVIDE && expr->binary.op != OP_REMAINDER) ||
+      (is_constant(expr->binary.right, &divisor) && divisor))
+    return;
+  Expr *given = expr->binary.right;
+  expr->binary.right =
+      new_conditional(arena, copy_expr(arena, given), given, new_integer(arena, 1));
+}
+
+void guard_divisions(Arena *arena, Expr **slot) {
+  walk_expr(slot, &(Visitor){.after_expr = guard_division, .context = arena});
+}

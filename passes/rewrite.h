@@ -16,6 +16,9 @@ void tidy(Arena *arena, Stmt **slot);
 /* Also drops the locals that are only ever assigned. */
 void drop_unread_variables(Arena *arena, Stmt **slot);
 
+/* Divides by 1 in place of 0, for a value that is computed before anything is known to use it. */
+void guard_divisions(Arena *arena, Expr **slot);
+
 /* Appends a clause that is marked as the compiler's. `symbol` may be NULL. */
 Clause *add_implicit_clause(Arena *arena, Directive *directive, ClauseKind kind, Symbol *symbol);
 /* Gives the loop in `slot` a directive of its own, if it has none, and returns it. */

@@ -84,29 +84,16 @@ static ShapeHints hints_for(const Summariser *summariser, const Kernel *kernel) 
   return hints;
 }
 
-static void guard_division(Expr **slot, void *arena) {
-  Expr *expr = *slot;
-  long divisor;
-  if (expr->kind != EXPR_BINARY ||
-      (expr->binary.op != OP_DIVIDE && expr->binary.op != OP_REMAINDER) ||
-      (is_constant(expr->binary.right, &divisor) && divisor))
-    return;
-  Expr *given = expr->binary.right;
-  expr->binary.right =
-      new_conditional(arena, copy_expr(arena, given), given, new_integer(arena, 1));
-}
-
 /* A launch evaluates its summary even where the program would never reach a division by 0. */
-static void guard_divisions(Arena *arena, Kernel *kernel, Nest *nest) {
-  Visitor guard = {.after_expr = guard_division, .context = arena};
-  walk_expr(&kernel->assumption, &guard);
+static void guard_summary(Arena *arena, Kernel *kernel, Nest *nest) {
+  guard_divisions(arena, &kernel->assumption);
   EACH (axis, kernel->axes) {
-    walk_expr(&axis->range.least, &guard);
-    walk_expr(&axis->range.greatest, &guard);
+    guard_divisions(arena, &axis->range.least);
+    guard_divisions(arena, &axis->range.greatest);
   }
   EACH (loop, nest->loops) {
-    walk_expr(&(*loop)->stmt->loop.range.least, &guard);
-    walk_expr(&(*loop)->stmt->loop.range.greatest, &guard);
+    guard_divisions(arena, &(*loop)->stmt->loop.range.least);
+    guard_divisions(arena, &(*loop)->stmt->loop.range.greatest);
   }
   EACH (operand, kernel->operands)
     EACH (dimension, operand->dimensions) {
@@ -114,7 +101,7 @@ static void guard_divisions(Arena *arena, Kernel *kernel, Nest *nest) {
                          &dimension->shift,  &dimension->below, &dimension->above,
                          &dimension->period};
       for (int index = 0; index < COUNT_OF(values); index++)
-        walk_expr(values[index], &guard);
+        guard_divisions(arena, values[index]);
     }
 }
 
@@ -226,7 +213,7 @@ static void summarise(const Summariser *summariser, Kernel *kernel, Stmts *contr
     EACH (table, nest->row_tables)
       locate_rows(summariser->unit, table, kernel, control);
   }
-  guard_divisions(arena, kernel, nest);
+  guard_summary(arena, kernel, nest);
   drop_unread_variables(arena, &body);
   kernel->local_body = body;
   kernel->needs = needs_of(arena, kernel) | (nest->unknown_access ? NEEDS_POINTERS : 0);

@@ -128,11 +128,11 @@ static bool shift_pointer(Nest *nest, const Access *model, int dimension, Polyno
                               model->pointer->at);
   Expr *address = new_cast(arena, pointer_type(arena, basic_type(TYPE_UNSIGNED_CHAR)),
                            new_variable(arena, model->pointer));
+  Expr *offset = polynomial_expr(algebra, bytes, true);
+  guard_divisions(arena, &offset);
   APPEND(arena, *control,
-         new_declare(
-             arena, shifted,
-             new_cast(arena, shifted->type,
-                      new_binary(arena, OP_ADD, address, polynomial_expr(algebra, bytes, true)))));
+         new_declare(arena, shifted,
+                     new_cast(arena, shifted->type, new_binary(arena, OP_ADD, address, offset))));
   EACH (access, nest->accesses)
     if (access->pointer == model->pointer) {
       Expr **subscript = written_subscript(access, dimension), *level = *access->slot;

@@ -168,8 +168,11 @@ bool is_remainder(Nest *nest, const Expr *expr, Remainder *remainder) {
   if (expr->kind != EXPR_BINARY || is_variant_expr(nest, expr->binary.right))
     return false;
   long mask;
-  bool masks = expr->binary.op == OP_BIT_AND && is_constant(expr->binary.right, &mask) &&
-               mask > 0 && mask < 1L << 40 && !(mask & (mask + 1));
+  bool masks = expr->binary.op == OP_BIT_AND;
+  if (masks && is_constant(expr->binary.right, &mask))
+    masks = mask > 0 && mask < 1L << 40 && !(mask & (mask + 1));
+  else if (masks)
+    masks = constant_part(polynomial_of(algebra, expr->binary.right)) == -1;
   if (!masks && expr->binary.op != OP_REMAINDER)
     return false;
   *remainder = (Remainder){

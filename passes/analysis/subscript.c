@@ -20,6 +20,13 @@ static Expr *not_negative_test(Nest *nest, Polynomial value) {
                           new_integer(arena, 0));
 }
 
+static Expr *power_of_two_test(Nest *nest, Polynomial value) {
+  Algebra *algebra = &nest->algebra;
+  Expr *low_bits = new_binary(algebra->arena, OP_BIT_AND, polynomial_expr(algebra, value, true),
+                              polynomial_expr(algebra, plus_constant(algebra, value, -1), true));
+  return new_conjunction(algebra->arena, NULL, new_unary(algebra->arena, OP_NOT, low_bits));
+}
+
 Expr *lies_within(Nest *nest, Interval range, Polynomial period) {
   Polynomial room =
       plus_constant(&nest->algebra, difference(&nest->algebra, period, range.high), -1);
@@ -44,7 +51,7 @@ static Polynomial reduced(Nest *nest, Polynomial value, Polynomial period) {
   EACH (term, value) {
     Remainder inner;
     if (term->degree == 1 && is_remainder(nest, algebra->atoms.items[term->atoms[0]], &inner) &&
-        same_polynomial(inner.period, period))
+        inner.truncates && same_polynomial(inner.period, period))
       return reduced(nest, replace_atom(algebra, value, term->atoms[0], inner.dividend), period);
   }
   long size;
@@ -68,7 +75,8 @@ static bool follows_by_remainder(const Trial *trial, Polynomial value, Relation 
   relation->period = remainder.period;
   relation->offset = difference(&nest->algebra, reduced(nest, remainder.dividend, remainder.period),
                                 trial->counter);
-  relation->assumption = remainder.truncates ? not_negative_test(nest, dividend.low) : NULL;
+  relation->assumption = remainder.truncates ? not_negative_test(nest, dividend.low)
+                                             : power_of_two_test(nest, remainder.period);
   return offset_bounds(trial, &(Case){relation->offset, *trial->context}, false,
                        &relation->offsets) &&
          is_near(&nest->algebra, relation->offsets.low, (Polynomial){0}) &&

@@ -39,7 +39,7 @@ static void jumps(int zero) {
       value -= 3;
     }
     if (zero)
-      value += N / zero;
+      value += N % zero;
     value += steps_to_one(i % 24);
   done:
     row[i] = value + weights[i % 4];

@@ -135,6 +135,9 @@ static void unreached_divisions(int zero) {
     for (int j = 0; j < M / zero; j++)
       grid[i][j] = 1;
 #pragma acc parallel loop
+  for (int i = 0; i < zero; i++)
+    b[i] = a[(i + 1) % zero + M / zero];
+#pragma acc parallel loop
   for (int i = 0; i < M; i++)
     b[i] = zero ? a[i + 3 / zero] : i;
   show(b, N);

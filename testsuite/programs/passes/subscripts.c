@@ -108,6 +108,14 @@ static void periodic_interior(int n, int m, double *out, const double *in) {
       out[i * m + j] += in[(i % rows + 1) * m + j] - in[i * m + (j == 1 ? columns : j - 1)];
 }
 
+static void periodic_by_mask(int n, int m, double *out, const double *in) {
+  int side = (n < m ? n : m) & 32;
+#pragma acc parallel loop collapse(2)
+  for (int i = 0; i < side; i++)
+    for (int j = 0; j < side; j++)
+      out[i * m + j] += in[((i + 1) & (side - 1)) * m + ((j - 1) & (side - 1))];
+}
+
 static void symmetric(int n, int m, double *out, const double *in) {
 #pragma acc parallel loop
   for (int i = 0; i < (n < m ? n : m); i++)
@@ -174,9 +182,10 @@ int main(int argc, char **argv) {
   int n = argc > 1 ? atoi(argv[1]) : 45, m = n - 8;
   double *in = filled(n * m), *out = filled(n * m);
   void (*const cases[])(int, int, double *, const double *) = {
-      flat_spellings,    padded,   guarded,      periodic,       clamped,   tables,
-      directions,        coarsen,  flat_choices, clamped_window, repeating, periodic_from_one,
-      periodic_interior, symmetric};
+      flat_spellings,    padded,           guarded,    periodic,
+      clamped,           tables,           directions, coarsen,
+      flat_choices,      clamped_window,   repeating,  periodic_from_one,
+      periodic_interior, periodic_by_mask, symmetric};
 #pragma acc data copyin(in [0:n * m]) copy(out [0:n * m])
   {
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {

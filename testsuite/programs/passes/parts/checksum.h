@@ -14,7 +14,7 @@ static inline void fill(double *values, long count) {
 }
 
 static inline double *filled(long count) {
-  double *values = malloc(count * sizeof *values);
+  double *values = calloc(count, sizeof *values);
   if (!values)
     abort();
   fill(values, count);

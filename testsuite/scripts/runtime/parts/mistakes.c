@@ -10,7 +10,7 @@ static void scatter(int *to) {
 }
 
 int main(int argc, char **argv) {
-  int mistake = argc > 1 ? argv[1][0] : 0;
+  __attribute__((unused)) int mistake = argc > 1 ? argv[1][0] : 0;
 #pragma acc data present(cells [0:10]) if (mistake == 'a')
 #pragma acc data copy(cells [0:10]) if (mistake == 'p')
 #pragma acc data copy(cells [5:20]) if (mistake == 'p')
