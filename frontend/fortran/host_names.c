@@ -73,11 +73,14 @@ static void point_to_argument(Cutter *cutter, const Statement *place, const Enti
   while (origins.count < dummy->bounds.count)
     APPEND(arena, origins, format(arena, "acc2mncl_lbound(%s, %d):", name, origins.count + 1));
   add_statement_at(host, place, 0, "if (acc2mncl_is_present(%s)) then", name);
+  /* An array that is not allocated has no address, and its shape is undefined. */
+  add_statement_at(host, place, 0, "if (acc2mncl_loc(%s) /= 0) then", name);
   add_statement_at(host, place, 0,
                    "call acc2mncl_c_f_pointer(acc2mncl_as_pointer(acc2mncl_loc(%s)), %s%s)", name,
                    alias, origins.count ? format(arena, ", acc2mncl_shape(%s)", name) : "");
   if (origins.count)
     add_statement_at(host, place, 0, "%s(%s) => %s", alias, join(arena, origins, ", "), alias);
+  add_statement_at(host, place, 0, "end if");
   add_statement_at(host, place, 0, "end if");
 }
 

@@ -111,6 +111,7 @@ class Planner:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.rank = self.random.choice([1, 2, 2, 2, 3, 3, 4])
+        self.widest_halo = 4 if self.rank < 4 else 1  # or one cell's halo can overfill a PE
         storage = self.random.choice(["static", "rows", "flat"])
         self.plan = Plan(seed, self.draw_extents(), self.draw_arrays(), storage,
                          has_constant_sizes=storage == "static" or self.chance(0.3),
@@ -119,7 +120,7 @@ class Planner:
         self.fields = [array for array in self.plan.arrays if array.name in "abcd"]
         if storage == "static" and self.plan.data != "none":
             self.plan.division = self.draw_division()
-            self.plan.shadow = self.random.choice([0, 0, 1, 2])
+            self.plan.shadow = min(self.random.choice([0, 0, 1, 2]), self.widest_halo)
         for _ in range(self.random.randint(1, 3)):
             self.plan.steps += [self.time_loop()] if self.chance(0.7) else self.some_steps()
         self.plan.flags = self.random.choice(["-O2", "-O3 -march=native"])
@@ -195,7 +196,7 @@ class Planner:
 
     def stencil(self, target=None, source=None):
         target, source = (target, source) if target else self.pair()
-        radius = self.random.choice([1, 1, 1, 2, 4])
+        radius = min(self.random.choice([1, 1, 1, 2, 4]), self.widest_halo)
         wraps, is_diagonal = self.chance(0.2), self.chance(0.4)
         reads = [self.element(source, self.draw_offsets(radius, is_diagonal), wraps)
                  for _ in range(self.random.randint(2, 6))]
