@@ -64,7 +64,12 @@ static void point_to_argument(Cutter *cutter, const Statement *place, const Enti
   Arena *arena = cutter->arena;
   HostText *host = &cutter->host;
   const char *name = dummy->name;
-  add_statement_at(host, place, 0, "nullify(%s)", alias);
+  /* `nullify` would leave the bounds undefined, and gfortran computes with them. */
+  Strings zeros = {0};
+  while (zeros.count < dummy->bounds.count)
+    APPEND(arena, zeros, "0");
+  add_statement_at(host, place, 0, "call acc2mncl_c_f_pointer(acc2mncl_as_pointer(0_8), %s%s)",
+                   alias, zeros.count ? format(arena, ", [%s]", join(arena, zeros, ", ")) : "");
   if (has_attribute(dummy, "POINTER")) {
     add_statement_at(host, place, 0, "if (acc2mncl_is_present(%s)) %s => %s", name, alias, name);
     return;
