@@ -11,8 +11,8 @@ typedef struct {
   const BoxFunction *function;
   const FastPlan *plan;
   const char *lanes, *lane, *low, *high;
-  const char *slot; /* which of a share's vectors is next */
-  Strings shares;
+  const char *slot;      /* which of a share's vectors is next */
+  const char **shares;   /* their names */
   const char *lane_type; /* as wide as the data, so that masks need no conversion */
 } Row;
 
@@ -25,8 +25,8 @@ enum { GROUPED_PLANES = 4, MOST_GROUPED_OPERANDS = 4 };
 enum Ends { ENDS_OVERLAPPING, ENDS_MASKED, ALL_MASKED };
 
 static const char *share_cell(const Row *row, const Share *share, const char *slot) {
-  return format(row->plan->unit->arena, "%s[%s][%s]",
-                row->shares.items[share - row->plan->shares.items], slot, row->lane);
+  return format(row->plan->unit->arena, "%s[%s][%s]", row->shares[share - row->plan->shares.items],
+                slot, row->lane);
 }
 
 /* An access that walks along memory and whose address is known before the row starts, or NULL. */
@@ -217,6 +217,10 @@ static bool shares_planes(const FastPlan *plan) {
         mentions_axis(arena, kernel, range->last))
       return false;
   }
+  /* Too many streams at once defeat the processor's prefetching. */
+  EACH (operand, kernel->operands)
+    if (operand->dimensions.count > 3)
+      return false;
   EACH (operand, kernel->operands)
     EACH (dimension, operand->dimensions)
       if (dimension->kind == DIMENSION_FOLLOWS && dimension->axis == 0 &&
@@ -297,7 +301,7 @@ static void declare_shares(Row *row) {
     print_line(printer, "unsigned long %s = 0;", row->slot);
   EACH (share, row->plan->shares) {
     const char *name = fresh_name(printer, "%s_lanes", share->share->name);
-    APPEND(printer_arena(printer), row->shares, name);
+    row->shares[share - row->plan->shares.items] = name;
     print_line(printer, "_Alignas(ACC2MNCL_VECTOR_BYTES) %s[%d][%s];",
                declaration_text(printer, share->share->type, name), SLOTS, row->lanes);
     open_lanes(row);
@@ -339,6 +343,7 @@ void print_lanes(BoxFunction *function, const FastPlan *plan) {
   row.lane = fresh_name(printer, "lane");
   row.slot = fresh_name(printer, "slot");
   print_line(printer, "enum { %s = ACC2MNCL_VECTOR_BYTES / %ld };", row.lanes, plan->lane_bytes);
+  row.shares = arena_allocate(plan->unit->arena, (plan->shares.count + 1) * sizeof *row.shares);
   declare_shares(&row);
   print_box(&row);
   fold_shares(&row);

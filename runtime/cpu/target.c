@@ -116,8 +116,8 @@ static const char *run(const Launch *launch) {
       prepare_buffer(location->buffer, location->end - location->first);
   }
   bool is_idle = queued == 0 && !is_swapped(NULL);
-  if (is_idle &&
-      (call->result_count > 0 || work_of(call) < (double)cache_sizes()->least_queued_work)) {
+  if (is_idle && (call->result_count > 0 || call->kernel->needs & ACC2MNCL_NEEDS_DIVERGENCE ||
+                  work_of(call) < (double)cache_sizes()->least_queued_work)) {
     run_alone(launch);
   } else if (!is_transparent(launch)) {
     drain();

@@ -12,6 +12,8 @@
 enum {
   /* Less work than this, in operations, is over before another thread could have started it. */
   LEAST_SLICE_WORK = 1 << 14,
+  /* A thread's share is cut further only into slices this many times as large. */
+  FINER_SLICE_RATIO = 16,
   REDUCTION_SLICES = 128,
   UNEVEN_SLICES_A_THREAD = 8,
 };
@@ -101,7 +103,9 @@ static long count_slices(const acc2mncl_call *call, int axis) {
               : is_uneven(kernel) ? UNEVEN_SLICES_A_THREAD * omp_get_max_threads()
                                   : omp_get_max_threads();
   long slices = 1;
-  while (slices < most && (double)(2 * slices) <= worthwhile)
+  while (slices < most &&
+         (double)(2 * slices * (slices < omp_get_max_threads() ? 1 : FINER_SLICE_RATIO)) <=
+             worthwhile)
     slices *= 2;
   slices = slices < most ? slices : most;
   return slices < axis_length(&call->box, axis) ? slices : axis_length(&call->box, axis);
