@@ -4,7 +4,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # shellcheck disable=SC2034
 build_packages=(gcc libc6-dev gfortran make cmake pkgconf libclang-19-dev libxml2-dev libisl-dev
-  libxxhash-dev libjansson-dev libboost-context-dev uthash-dev)
+  libgmp-dev libxxhash-dev libjansson-dev libboost-context-dev uthash-dev)
 
 # Installs whichever of these Debian packages are missing.
 install_packages() {

@@ -6,7 +6,7 @@
 enum { ROWS = 600000, COLUMNS = 1024, FIRST = ROWS - 40 };
 
 static void fill_flat(double *a, long rows, long columns) {
-#pragma acc parallel loop collapse(2) present(a[0 : rows * columns])
+#pragma acc parallel loop collapse(2) present(a [0:rows * columns])
   for (long i = FIRST; i < rows; i++)
     for (long j = 0; j < columns; j++)
       a[i * columns + j] = i - FIRST + j;

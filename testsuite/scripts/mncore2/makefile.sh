@@ -1,3 +1,4 @@
+#!/bin/bash
 # The MNCL as it stands is what is checked and what runs, on the emulator and with the SDK's steps.
 cat >'add one.c' <<'END'
 #include <stdio.h>
