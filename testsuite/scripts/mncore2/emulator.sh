@@ -1,3 +1,4 @@
+#!/bin/bash
 # Hand-written kernels and a hand-written host get from the emulator what the reference promises.
 {
   echo '((:version :0.1) (:reserved_wait_tag #x3f)'

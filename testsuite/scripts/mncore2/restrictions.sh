@@ -1,3 +1,4 @@
+#!/bin/bash
 # Each restriction of the dialect's reference refuses a kernel that breaks it.
 
 cat >k.param <<'END'
