@@ -3,6 +3,7 @@
 #include "runtime/core/device.h"
 #include "runtime/core/statistics.h"
 #include "runtime/layout/division.h"
+#include "runtime/mpi/parcels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -186,7 +187,7 @@ static void send_to(Shipment *shipment, int peer) {
   long bytes = walk_route(supply, demand, nodes.own, peer, MEASURE, NULL);
   if (!bytes)
     return;
-  char *message = allocate(bytes);
+  char *message = take_parcel(bytes);
   take_from_device(supply->holding, INTENT_READ);
   walk_route(supply, demand, nodes.own, peer, PACK, message);
   if (peer == nodes.own) {
@@ -205,7 +206,7 @@ Shipment *start_shipment(const Supply *supply, const Demand *demand) {
   for (int peer = 0; peer < nodes.count; peer++) {
     long bytes = peer == nodes.own ? 0 : walk_route(supply, demand, peer, nodes.own, MEASURE, NULL);
     if (bytes)
-      post(shipment, shipment->parcels[peer].incoming = allocate(bytes), bytes, peer, false);
+      post(shipment, shipment->parcels[peer].incoming = take_parcel(bytes), bytes, peer, false);
   }
   for (int peer = 0; peer < nodes.count; peer++)
     send_to(shipment, peer);
@@ -220,8 +221,8 @@ void finish_shipment(Shipment *shipment) {
       take_from_device(shipment->demand.holding, INTENT_UPDATE);
       walk_route(&shipment->supply, &shipment->demand, peer, nodes.own, UNPACK, parcels->incoming);
     }
-    free(parcels->incoming);
-    free(parcels->outgoing);
+    return_parcel(parcels->incoming);
+    return_parcel(parcels->outgoing);
   }
   free(shipment->requests);
   free(shipment);
