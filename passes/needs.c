@@ -51,8 +51,8 @@ static bool survey_expr(Expr **slot, void *context) {
 
 /* `for (s = 1; s < n; s *= 2)` is not a counted loop, but every PE makes the same trips. */
 static bool has_uniform_trips(const Survey *survey, const Stmt *loop) {
-  Stmt header = {STMT_FOR,
-                 .repeat = {loop->repeat.start, loop->repeat.condition, loop->repeat.advance}};
+  Stmt header = {
+      STMT_FOR, .repeat = {loop->repeat.start, loop->repeat.condition, loop->repeat.advance, NULL}};
   Symbols used = free_symbols(survey->arena, &header),
           own = declared_symbols(survey->arena, &header);
   Symbols assigned = assigned_symbols(survey->arena, loop->repeat.body);

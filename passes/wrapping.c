@@ -98,14 +98,15 @@ static bool all_wrap_at(Nest *nest, int axis_count, const Access *model, int dim
 
 /* The subscript of the source that holds this dimension, or NULL if that is not plain. */
 static Expr **written_subscript(const Access *access, int dimension) {
-  Expr *levels[MAX_RANK], *expr = *access->slot;
+  Expr *levels[MAX_RANK] = {0}, *expr = *access->slot;
   int count = 0;
   for (; expr->kind == EXPR_INDEX && count < MAX_RANK; expr = expr->index.base)
     levels[count++] = expr;
   if (expr->kind != EXPR_VARIABLE || expr->variable != access->pointer ||
       (count != 1 && count != access->subscripts.count))
     return NULL;
-  return &levels[count == 1 ? 0 : count - 1 - dimension]->index.subscript;
+  Expr *level = levels[count == 1 ? 0 : count - 1 - dimension];
+  return level ? &level->index.subscript : NULL;
 }
 
 static bool shift_pointer(Nest *nest, const Access *model, int dimension, Polynomial start,
