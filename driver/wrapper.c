@@ -95,7 +95,7 @@ static bool run_compiler(const Options *options, Language language, Strings word
 static bool pass_on(const Options *options, Language language, Inputs inputs) {
   Arena *arena = options->arena;
   Strings words = {0};
-  bool compiles = false;
+  bool compiles = false, has_only_c = inputs.count > 0;
   int next = 0;
   EACH (flag, options->flags) {
     Input input =
@@ -104,6 +104,8 @@ static bool pass_on(const Options *options, Language language, Inputs inputs) {
     if (input.objects.count == 0) {
       append_flag(arena, &words, flag);
       compiles |= input.is_source;
+      Language own;
+      has_only_c &= flag->kind != FLAG_INPUT || (input_language(flag, &own) && own == LANGUAGE_C);
     }
   }
   if (words.count >= 2 && strcmp(words.items[words.count - 2], "-x") == 0)
@@ -113,7 +115,8 @@ static bool pass_on(const Options *options, Language language, Inputs inputs) {
   if (links && options->sdk)
     return link_with_sdk(options, language, words);
   if (compiles || options->stage == STAGE_PREPROCESS)
-    append_words(arena, &words, openacc_flags(arena, language, header_folder(arena)));
+    append_words(arena, &words,
+                 openacc_flags(arena, has_only_c ? LANGUAGE_C : language, header_folder(arena)));
   if (options->output)
     APPEND_WORDS(arena, &words, "-o", options->output);
   if (options->version)
